@@ -1,0 +1,32 @@
+find_package(SQLiteCpp REQUIRED)
+find_package(HighFive REQUIRED)
+
+kinelens_library(kinelens_core
+    catalog.cpp
+    files.cpp
+    split.cpp
+    text.cpp
+    jobs/job.cpp
+    jobs/job_queue.cpp
+    query/clip_fields.cpp
+    query/query.cpp
+    query/tokens.cpp
+    runs/evaluation.cpp
+    runs/run.cpp
+    runs/run_results.cpp
+    skeleton/layout.cpp
+    skeleton/skeleton_stream.cpp
+    skeleton/upright.cpp
+    store/array_store.cpp
+    store/clip_store.cpp
+    store/database.cpp
+    store/label_store.cpp
+    store/project.cpp
+    store/run_store.cpp
+    store/safetensors.cpp
+    streams/stream.cpp
+)
+target_link_libraries(kinelens_core PUBLIC Qt6::Core Qt6::Gui PRIVATE SQLiteCpp HighFive::HighFive)
+
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
+qt_add_resources(kinelens_core resources PREFIX /kinelens BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

@@ -1,0 +1,71 @@
+#include "core/files.h"
+
+#include "core/result.h"
+#include "core/text.h"
+
+#include <QDir>
+#include <QJsonDocument>
+#include <QSaveFile>
+#include <QStandardPaths>
+#include <QTextStream>
+
+namespace kinelens {
+
+QByteArray readBytes(const QString& path, qint64 most) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) fail(u"Cannot read %1: %2."_s.arg(path, file.errorString()));
+    return most < 0 ? file.readAll() : file.read(most);
+}
+
+QByteArray toUtf8(const QByteArray& bytes) {
+    return QTextStream(bytes).readAll().toUtf8();
+}
+
+QByteArray readText(const QString& path) {
+    constexpr qint64 largestText = qint64{1} << 30;
+    if (QFileInfo(path).size() > largestText) fail(u"The file is larger than 1 GB, the limit for text files."_s);
+    return toUtf8(readBytes(path));
+}
+
+QJsonObject readJsonObject(const QString& path) {
+    const QByteArray text = readText(path);
+    QJsonParseError error;
+    const QJsonDocument document = QJsonDocument::fromJson(text, &error);
+    if (error.error != QJsonParseError::NoError)
+        fail(u"%1 is not valid JSON: %2 on line %3."_s.arg(path, error.errorString(),
+                                                           QString::number(text.left(error.offset).count('\n') + 1)));
+    if (!document.isObject()) fail(u"%1 should hold a JSON object."_s.arg(path));
+    return document.object();
+}
+
+void writeFile(const QString& path, const std::function<void(QIODevice&)>& write) {
+    QSaveFile file(path);
+    if (file.open(QIODevice::WriteOnly)) {
+        write(file);
+        if (file.commit()) return;
+    }
+    fail(u"Cannot write %1: %2."_s.arg(path, file.errorString()));
+}
+
+void writeFile(const QString& path, const QByteArray& bytes) {
+    writeFile(path, [&](QIODevice& file) { file.write(bytes); });
+}
+
+void writeJson(const QString& path, const QJsonObject& object) {
+    writeFile(path, QJsonDocument(object).toJson());
+}
+
+void makeFolder(const QString& path) {
+    if (!QDir().mkpath(path)) fail(u"Cannot create the folder %1."_s.arg(path));
+}
+
+QStringList resourceFiles(const QString& folder) {
+    const QString own = QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + u"/kinelens/"_s;
+    QMap<QString, QString> paths;
+    for (const QString& root : {u":/kinelens/"_s, own})
+        for (const QFileInfo& file : QDir(root + folder).entryInfoList({u"*.json"_s}, QDir::Files, QDir::Name))
+            paths[file.fileName()] = file.filePath();
+    return paths.values();
+}
+
+} // namespace kinelens

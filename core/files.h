@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QByteArray>
+#include <QJsonObject>
+#include <QStringList>
+
+#include <functional>
+
+class QIODevice;
+
+namespace kinelens {
+
+/// The start of a file, or all of it.
+QByteArray readBytes(const QString& path, qint64 most = -1);
+
+/// Text as UTF-8, whichever Unicode form its byte-order mark names.
+QByteArray toUtf8(const QByteArray& bytes);
+
+/// A whole text file as UTF-8. One over 1 GB is refused.
+QByteArray readText(const QString& path);
+
+QJsonObject readJsonObject(const QString& path);
+
+/// Writes under a temporary name and then renames, so the file is either as it was or whole.
+void writeFile(const QString& path, const std::function<void(QIODevice&)>& write);
+void writeFile(const QString& path, const QByteArray& bytes);
+void writeJson(const QString& path, const QJsonObject& object);
+
+void makeFolder(const QString& path);
+
+/// The JSON files of one folder of resources/, and of the user's own folder of that name, whose files win.
+QStringList resourceFiles(const QString& folder);
+
+} // namespace kinelens

@@ -1,0 +1,88 @@
+#include "core/runs/evaluation.h"
+
+#include "core/text.h"
+
+#include <cmath>
+
+namespace kinelens {
+
+std::pair<double, double> Tally::interval() const {
+    if (clips == 0) return {0, 1};
+    constexpr double z = 1.959963984540054;
+    const auto n = static_cast<double>(clips);
+    const double p = accuracy();
+    const double centre = (p + z * z / (2 * n)) / (1 + z * z / n);
+    const double reach = z * std::sqrt(p * (1 - p) / n + z * z / (4 * n * n)) / (1 + z * z / n);
+    return {std::max(0.0, centre - reach), std::min(1.0, centre + reach)};
+}
+
+QString Tally::describe() const {
+    if (clips == 0) return u"no labelled test clips"_s;
+    const auto [low, high] = interval();
+    return percent(accuracy()) + u" (%1 of %2; "_s.arg(correct).arg(clips) + u"95% interval "_s + percent(low) +
+           u" to "_s + percent(high) + u')';
+}
+
+QString Evaluation::describeRelabelling() const {
+    if (relabelled == 0) return {};
+    return u"With the imported labels, before %1 changed: "_s.arg(counted(relabelled, u"test label"_s)) +
+           withImportedLabels.describe();
+}
+
+qsizetype Evaluation::mostConfusedWith(qsizetype trueClass) const {
+    QList<qint64> row = confusion.at(trueClass);
+    row[trueClass] = 0;
+    const auto most = std::ranges::max_element(row);
+    return *most == 0 ? -1 : most - row.begin();
+}
+
+qsizetype Evaluation::weakestClass() const {
+    qsizetype weakest = -1;
+    for (qsizetype index = 0; index < classes.size(); ++index)
+        if (classes[index].tally.clips > 0 &&
+            (weakest < 0 || classes[index].tally.accuracy() < classes[weakest].tally.accuracy()))
+            weakest = index;
+    return weakest;
+}
+
+Evaluation evaluate(const Catalog& catalog, const RunResults& results) {
+    const RunRecord& record = results.record();
+    Evaluation evaluation;
+    QHash<QString, qsizetype> indexOfClass;
+    const auto indexOf = [&](const QString& classId) {
+        if (!indexOfClass.contains(classId)) {
+            indexOfClass.insert(classId, evaluation.classes.size());
+            evaluation.classes << ClassResult{.actionClass = {.id = classId, .name = catalog.className(classId)}};
+        }
+        return indexOfClass.value(classId);
+    };
+    for (const ActionClass& entry : record.classes)
+        indexOf(entry.id);
+
+    QList<std::pair<qsizetype, qsizetype>> outcomes;
+    for (const RunSample& sample : record.samples) {
+        const RunResults::Answer* answer = results.answer(sample.clip);
+        if (sample.part != Part::Test || answer == nullptr) continue;
+        const Clip& clip = catalog.clip(sample.clip);
+        const QString& predicted = results.predictedClass(*answer).id;
+
+        // A clip that came without a label is held to the one that it had when the run began.
+        const QString& imported =
+            clip.importedLabel.isEmpty() ? record.classes.at(sample.label).id : clip.importedLabel;
+        evaluation.withImportedLabels.count(predicted == imported);
+        if (clip.label != imported) ++evaluation.relabelled;
+
+        if (clip.label.isEmpty()) continue;
+        const qsizetype truth = indexOf(clip.label);
+        evaluation.overall.count(predicted == clip.label);
+        evaluation.classes[truth].tally.count(predicted == clip.label);
+        outcomes << std::pair(truth, indexOf(predicted));
+    }
+
+    evaluation.confusion.fill(QList<qint64>(evaluation.classes.size()), evaluation.classes.size());
+    for (const auto& [truth, predicted] : outcomes)
+        ++evaluation.confusion[truth][predicted];
+    return evaluation;
+}
+
+} // namespace kinelens

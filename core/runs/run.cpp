@@ -1,0 +1,113 @@
+#include "core/runs/run.h"
+
+#include "core/result.h"
+#include "core/text.h"
+
+namespace kinelens {
+namespace {
+
+constexpr int runFormat = 1;
+
+constexpr std::array<std::pair<QLatin1StringView, QString Recipe::*>, 9> recipeTexts{{
+    {"model"_L1, &Recipe::model},
+    {"preset"_L1, &Recipe::preset},
+    {"input"_L1, &Recipe::input},
+    {"where"_L1, &Recipe::where},
+    {"split"_L1, &Recipe::split},
+    {"test"_L1, &Recipe::test},
+    {"validation"_L1, &Recipe::validation},
+    {"teacher"_L1, &Recipe::teacher},
+    {"init"_L1, &Recipe::init},
+}};
+
+std::optional<double> optionalNumber(const QJsonValue& value) {
+    return value.isDouble() ? std::optional(value.toDouble()) : std::nullopt;
+}
+
+} // namespace
+
+QJsonObject Recipe::toJson() const {
+    QJsonObject json{{u"settings"_s, settings}, {u"seed"_s, seed}};
+    for (const auto& [key, member] : recipeTexts)
+        if (!(this->*member).isEmpty()) json[key] = this->*member;
+    return json;
+}
+
+Recipe Recipe::fromJson(const QJsonObject& json) {
+    Recipe recipe{.settings = json[u"settings"].toObject(), .seed = json[u"seed"].toInteger()};
+    for (const auto& [key, member] : recipeTexts)
+        recipe.*member = json[key].toString();
+    return recipe;
+}
+
+QString RunRecord::describe() const {
+    QStringList parts{u"%1 (%2, %3)"_s.arg(recipe.model, recipe.preset, recipe.input),
+                      counted(parameters, u"parameter"_s)};
+    for (const auto& [words, value] :
+         {std::pair(u"taught by "_s, recipe.teacher), std::pair(u"started from "_s, recipe.init),
+          std::pair(u"on clips where "_s, recipe.where), std::pair(u"split "_s, recipe.split),
+          std::pair(u"tested where "_s, recipe.test)})
+        if (!value.isEmpty()) parts << words + value;
+    return parts.join(u", ");
+}
+
+QJsonObject RunRecord::toJson() const {
+    QJsonArray classList;
+    for (const ActionClass& entry : classes)
+        classList << QJsonObject{{u"id"_s, entry.id}, {u"name"_s, entry.name}};
+    QJsonArray sampleList;
+    for (const RunSample& sample : samples)
+        sampleList << QJsonObject{
+            {u"clip"_s, sample.clip}, {u"part"_s, nameOf(sample.part)}, {u"label"_s, sample.label}};
+    return {{u"format"_s, runFormat},
+            {u"recipe"_s, recipe.toJson()},
+            {u"classes"_s, classList},
+            {u"samples"_s, sampleList},
+            {u"input_shape"_s, inputShape},
+            {u"parameters"_s, parameters},
+            {u"notes"_s, QJsonArray::fromStringList(notes)}};
+}
+
+RunRecord RunRecord::fromJson(const QJsonObject& json) {
+    if (const int format = json[u"format"].toInt(); format > runFormat)
+        fail(u"A newer Kinelens made this run (format %1; this one reads up to %2)."_s.arg(format).arg(runFormat));
+    RunRecord record{.recipe = Recipe::fromJson(json[u"recipe"].toObject()),
+                     .inputShape = json[u"input_shape"].toObject(),
+                     .parameters = json[u"parameters"].toInteger(),
+                     .notes = json[u"notes"].toVariant().toStringList()};
+    for (const QJsonValue entry : json[u"classes"].toArray())
+        record.classes << ActionClass{.id = entry[u"id"].toString(), .name = entry[u"name"].toString()};
+    for (const QJsonValue entry : json[u"samples"].toArray()) {
+        const RunSample sample{.clip = entry[u"clip"].toString(),
+                               .part = partNamed(entry[u"part"].toString()),
+                               .label = entry[u"label"].toInteger(-1)};
+        if (sample.label < 0 || sample.label >= record.classes.size())
+            fail(u"The run's record is damaged: the clip %1 has no class."_s.arg(inQuotes(sample.clip)));
+        record.samples << sample;
+    }
+    return record;
+}
+
+QJsonArray toJson(const Curves& curves) {
+    QJsonArray json;
+    for (const EpochFigures& epoch : curves) {
+        QJsonObject entry{{u"loss"_s, epoch.loss}, {u"accuracy"_s, epoch.accuracy}, {u"seconds"_s, epoch.seconds}};
+        if (epoch.featureLoss) entry[u"feature_loss"] = *epoch.featureLoss;
+        if (epoch.validationAccuracy) entry[u"validation_accuracy"] = *epoch.validationAccuracy;
+        json << entry;
+    }
+    return json;
+}
+
+Curves curvesFromJson(const QJsonArray& json) {
+    Curves curves;
+    for (const QJsonValue entry : json)
+        curves << EpochFigures{.loss = entry[u"loss"].toDouble(),
+                               .accuracy = entry[u"accuracy"].toDouble(),
+                               .featureLoss = optionalNumber(entry[u"feature_loss"]),
+                               .validationAccuracy = optionalNumber(entry[u"validation_accuracy"]),
+                               .seconds = entry[u"seconds"].toDouble()};
+    return curves;
+}
+
+} // namespace kinelens

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/runs/run.h"
+
+namespace kinelens {
+
+struct Guess {
+    ActionClass actionClass;
+    float probability = 0;
+};
+
+/// The likeliest classes first.
+QList<Guess> topGuesses(std::span<const float> logits, const QList<ActionClass>& classes, qsizetype count = 5);
+
+/// A finished run's answers, by clip id.
+class RunResults {
+public:
+    struct Answer {
+        qsizetype row = 0;
+        qsizetype predicted = 0; ///< Among the run's classes.
+        float confidence = 0;
+        std::optional<Part> part; ///< None for a clip that was only scored.
+    };
+
+    RunResults(RunRecord record, Scores scores);
+
+    const RunRecord& record() const { return record_; }
+    const Answer* answer(const QString& clipId) const;
+    const ActionClass& predictedClass(const Answer& answer) const { return record_.classes.at(answer.predicted); }
+    QList<Guess> guesses(const Answer& answer) const;
+
+private:
+    RunRecord record_;
+    Scores scores_;
+    QHash<QString, Answer> answers_;
+};
+
+} // namespace kinelens

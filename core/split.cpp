@@ -1,0 +1,111 @@
+#include "core/split.h"
+
+#include "core/result.h"
+#include "core/text.h"
+
+#include <QCryptographicHash>
+#include <QSet>
+
+namespace kinelens {
+namespace {
+
+const QStringList& partNames() {
+    static const QStringList names{u"train"_s, u"validation"_s, u"test"_s};
+    return names;
+}
+
+QString subjectOf(const Clip& clip) {
+    return clip.attributes.value(u"subject"_s).toString();
+}
+
+QString recordingOf(const Clip& clip) {
+    return clip.streams.isEmpty() ? clip.id : clip.streams.first().source.fingerprint;
+}
+
+/// The test clips that share a key with a training clip.
+QList<const Clip*> sharedWithTraining(const Split& split, const QList<const Clip*>& clips,
+                                      QString (*keyOf)(const Clip&)) {
+    QSet<QString> trained;
+    for (const Clip* clip : clips)
+        if (split.parts.value(clip->id, Part::Test) != Part::Test) trained << keyOf(*clip);
+    trained.remove({});
+    QList<const Clip*> shared;
+    for (const Clip* clip : clips)
+        if (split.parts.value(clip->id, Part::Train) == Part::Test && trained.contains(keyOf(*clip))) shared << clip;
+    return shared;
+}
+
+} // namespace
+
+QString nameOf(Part part) {
+    return partNames().at(static_cast<qsizetype>(part));
+}
+
+Part partNamed(const QString& name) {
+    const qsizetype index = partNames().indexOf(name);
+    if (index < 0) fail(u"%1 is not a part of a split."_s.arg(inQuotes(name)));
+    return static_cast<Part>(index);
+}
+
+bool hasSubjects(const QList<const Clip*>& clips) {
+    QSet<QString> subjects;
+    for (const Clip* clip : clips)
+        subjects << subjectOf(*clip);
+    subjects.remove({});
+    return subjects.size() >= 2;
+}
+
+void extendSeededSplit(Split& split, const QList<const Clip*>& clips) {
+    const bool bySubject = hasSubjects(clips);
+    QMap<QByteArray, QList<const Clip*>> groups; // ordered by a hash, which is the draw
+    for (const Clip* clip : clips) {
+        const QString key = bySubject && !subjectOf(*clip).isEmpty() ? subjectOf(*clip) : recordingOf(*clip);
+        groups[QCryptographicHash::hash(key.toUtf8(), QCryptographicHash::Sha256)] << clip;
+    }
+
+    // Subjects are drawn from one pool; clips without one, from their class's.
+    const auto poolOf = [&](const QList<const Clip*>& group) {
+        return bySubject && !subjectOf(*group.first()).isEmpty() ? u"subjects"_s : group.first()->label;
+    };
+    const auto earlierPartOf = [&](const QList<const Clip*>& group) -> std::optional<Part> {
+        for (const Clip* clip : group)
+            if (split.parts.contains(clip->id)) return split.parts.value(clip->id);
+        return {};
+    };
+    QHash<QString, int> pooled;
+    QHash<QString, int> heldOut;
+    for (const auto& group : groups) {
+        ++pooled[poolOf(group)];
+        if (earlierPartOf(group) == Part::Test) ++heldOut[poolOf(group)];
+    }
+    for (const auto& group : groups) {
+        const QString pool = poolOf(group);
+        const int wanted = pooled[pool] < 2 ? 0 : std::max(1, qRound(pooled[pool] / 5.0));
+        const std::optional<Part> earlier = earlierPartOf(group);
+        const Part part = earlier.value_or(heldOut[pool] < wanted ? Part::Test : Part::Train);
+        if (!earlier && part == Part::Test) ++heldOut[pool];
+        for (const Clip* clip : group)
+            split.parts.tryInsert(clip->id, part);
+    }
+}
+
+QStringList describeLeaks(const Split& split, const QList<const Clip*>& clips) {
+    QStringList leaks;
+    QStringList copies;
+    for (const Clip* clip : sharedWithTraining(split, clips, recordingOf))
+        copies << clip->id;
+    if (!copies.isEmpty())
+        leaks << u"Training has an exact copy of %1, which flatters the accuracy: %2."_s.arg(
+            counted(copies.size(), u"test clip"_s), someOf(copies));
+
+    QStringList subjects;
+    for (const Clip* clip : sharedWithTraining(split, clips, subjectOf))
+        subjects << subjectOf(*clip);
+    subjects.removeDuplicates();
+    if (!subjects.isEmpty())
+        leaks << u"Training and testing share %1, so the accuracy does not speak for new people: %2."_s.arg(
+            counted(subjects.size(), u"subject"_s), someOf(subjects));
+    return leaks;
+}
+
+} // namespace kinelens

@@ -1,0 +1,126 @@
+#include "core/store/array_store.h"
+
+#include "core/files.h"
+#include "core/store/database.h"
+
+#include <QDir>
+
+#include <hdf5.h>
+#include <highfive/highfive.hpp>
+
+#include <mutex>
+
+namespace kinelens {
+namespace {
+
+/// HDF5 is not thread-safe in every build.
+std::mutex hdf5Mutex;
+
+/// The files never change, and HDF5's locks fail on some network folders.
+struct WithoutLocking {
+    static void apply(hid_t properties) { H5Pset_file_locking(properties, false, true); }
+};
+
+HighFive::FileAccessProps accessProperties() {
+    HighFive::FileAccessProps properties;
+    properties.add(WithoutLocking{});
+    return properties;
+}
+
+template <typename T>
+void writeArray(HighFive::Group& group, const std::string& name, const Array& array) {
+    const std::vector<std::size_t> extents(array.shape().begin(), array.shape().end());
+    group.createDataSet<T>(name, HighFive::DataSpace(extents)).write_raw(array.values<T>().data());
+}
+
+template <typename T>
+Array readRows(const HighFive::DataSet& dataset, RowRange rows) {
+    std::vector<std::size_t> count = dataset.getDimensions();
+    std::vector<std::size_t> start(count.size());
+    const std::size_t end = std::min<std::size_t>(rows.end, count.at(0));
+    start[0] = std::min<std::size_t>(rows.begin, end);
+    count[0] = end - start[0];
+    Array array = Array::filled<T>({count.begin(), count.end()});
+    if (count[0] > 0) dataset.select(start, count).read_raw(array.values<T>().data());
+    return array;
+}
+
+/// A project from someone else must not lead us to other files.
+HighFive::DataSet openDataset(const HighFive::File& file, const std::string& groupName, const std::string& name) {
+    const auto refuseUnless = [](bool inside) {
+        if (!inside) fail(u"it refers to data outside itself"_s);
+    };
+    refuseUnless(!groupName.contains('/') && file.getLinkType(groupName) == HighFive::LinkType::Hard);
+    const HighFive::Group group = file.getGroup(groupName);
+    refuseUnless(group.getLinkType(name) == HighFive::LinkType::Hard);
+    HighFive::DataSet dataset = group.getDataSet(name);
+    const auto creation = dataset.getCreatePropertyList();
+    refuseUnless(H5Pget_external_count(creation.getId()) == 0 && H5Pget_layout(creation.getId()) != H5D_VIRTUAL);
+    return dataset;
+}
+
+} // namespace
+
+/// Clips are mostly read in the order in which they were imported, so keeping one file open saves most opening.
+struct ArrayStore::OpenFile {
+    QString path;
+    std::optional<HighFive::File> file;
+
+    ~OpenFile() {
+        const std::scoped_lock lock(hdf5Mutex);
+        file.reset();
+    }
+
+    Array read(const QString& wanted, const std::string& group, const std::string& name, RowRange rows) {
+        const std::scoped_lock lock(hdf5Mutex);
+        const HighFive::SilenceHDF5 silence;
+        if (!file || path != wanted) {
+            file.emplace(wanted.toStdString(), HighFive::File::ReadOnly, accessProperties());
+            path = wanted;
+        }
+        const HighFive::DataSet dataset = openDataset(*file, group, name);
+        return dataset.getDataType().getClass() == HighFive::DataTypeClass::Float
+                   ? readRows<float>(dataset, rows)
+                   : readRows<std::int64_t>(dataset, rows);
+    }
+};
+
+ArrayStore::ArrayStore(QString folder) : folder_(std::move(folder)), lastRead_(std::make_shared<OpenFile>()) {}
+
+QString ArrayStore::write(const std::vector<const NamedArrays*>& groups) const {
+    // Built in memory, then written as any other file is: whole, and on the disk before the database names it.
+    struct InMemory {
+        static void apply(hid_t properties) { H5Pset_fapl_core(properties, std::size_t{4} << 20U, false); }
+    };
+    const QString name = newUuid() + u".h5"_s;
+    QByteArray image;
+    {
+        const std::scoped_lock lock(hdf5Mutex);
+        HighFive::FileAccessProps properties = accessProperties();
+        properties.add(InMemory{});
+        HighFive::File file(name.toStdString(), HighFive::File::Truncate, properties);
+        for (std::size_t index = 0; index < groups.size(); ++index) {
+            HighFive::Group group = file.createGroup(std::to_string(index));
+            for (const auto& [arrayName, array] : *groups[index])
+                (array.holds<float>() ? writeArray<float> : writeArray<std::int64_t>)(group, arrayName, array);
+        }
+        file.flush();
+        image.resize(H5Fget_file_image(file.getId(), nullptr, 0));
+        if (H5Fget_file_image(file.getId(), image.data(), image.size()) <= 0)
+            fail(u"HDF5 could not store the arrays."_s);
+    }
+    makeFolder(folder_);
+    writeFile(QDir(folder_).filePath(name), image);
+    return name;
+}
+
+ArrayReader ArrayStore::reader(const QString& file, const QString& group) const {
+    return [open = lastRead_, path = QDir(folder_).filePath(QFileInfo(file).fileName()),
+            groupName = group.toStdString()](const std::string& name, RowRange rows) {
+        auto array = attempt([&] { return open->read(path, groupName, name, rows); });
+        if (!array) fail(u"Cannot read %1: %2."_s.arg(path, array.error().message));
+        return std::move(*array);
+    };
+}
+
+} // namespace kinelens

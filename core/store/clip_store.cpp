@@ -1,0 +1,105 @@
+#include "core/store/clip_store.h"
+
+#include "core/store/label_store.h"
+
+#include <QJsonDocument>
+#include <QSet>
+
+namespace kinelens {
+namespace {
+
+StreamInfo streamOf(const Database::Row& row) {
+    return {.role = row.text(1),
+            .kind = row.text(2),
+            .source = {.path = row.text(3),
+                       .format = row.text(4),
+                       .size = row.integer(5),
+                       .modifiedMs = row.integer(6),
+                       .fingerprint = row.text(7)},
+            .offsetUs = row.integer(8),
+            .rate = row.value(9).toDouble(),
+            .durationUs = row.integer(10),
+            .arraysFile = row.text(11),
+            .arraysGroup = row.text(12),
+            .details = QJsonDocument::fromJson(row.bytes(13)).object()};
+}
+
+} // namespace
+
+Catalog loadCatalog(const Project& project) {
+    Database& database = project.database();
+    QList<ActionClass> classes;
+    QList<Clip> clips;
+    database.read([&] {
+        classes = loadClasses(project);
+        QHash<QString, qsizetype> indexOf;
+        database.forEach("SELECT id, label, imported_label FROM clips ORDER BY rowid", {}, [&](const auto& row) {
+            clips << Clip{.id = row.text(0), .label = row.text(1), .importedLabel = row.text(2)};
+            indexOf.insert(clips.last().id, clips.size() - 1);
+        });
+        const auto clipOf = [&](const Database::Row& row) -> Clip& {
+            const qsizetype index = indexOf.value(row.text(0), -1);
+            if (index < 0) fail(u"The project is damaged: the clip %1 is missing."_s.arg(inQuotes(row.text(0))));
+            return clips[index];
+        };
+        QSet<QString> names; // one copy of each
+        database.forEach("SELECT clip, name, value FROM attributes", {}, [&](const auto& row) {
+            clipOf(row).attributes.insert(*names.insert(row.text(1)), row.value(2));
+        });
+        database.forEach(
+            "SELECT clip, role, kind, source, format, source_size, source_modified_ms, fingerprint,"
+            " offset_us, rate, duration_us, arrays_file, arrays_group, details FROM streams ORDER BY rowid",
+            {}, [&](const auto& row) { clipOf(row).streams << streamOf(row); });
+    });
+    return {classes, std::move(clips)};
+}
+
+void addClip(const Project& project, const QString& id, const QVariantMap& attributes) {
+    Database& database = project.database();
+    database.write([&] {
+        database.execute("INSERT OR IGNORE INTO clips (id) VALUES (?)", {id});
+        for (const auto& [name, value] : attributes.asKeyValueRange())
+            database.execute("INSERT OR IGNORE INTO attributes VALUES (?, ?, ?)", {id, name, value});
+    });
+}
+
+void addStream(const Project& project, const QString& clipId, const StreamInfo& stream) {
+    const Source& source = stream.source;
+    project.database().execute("INSERT OR IGNORE INTO streams VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                               {clipId, stream.role, stream.kind, source.path, source.format, source.size,
+                                source.modifiedMs, source.fingerprint, stream.offsetUs, stream.rate, stream.durationUs,
+                                stream.arraysFile, stream.arraysGroup,
+                                QString::fromUtf8(QJsonDocument(stream.details).toJson(QJsonDocument::Compact))});
+}
+
+void addToSplit(const Project& project, const Split& split) {
+    Database& database = project.database();
+    database.write([&] {
+        database.execute("INSERT OR IGNORE INTO splits VALUES (?, (SELECT count(*) FROM splits), ?)",
+                         {split.name, split.dataset});
+        for (const auto& [clip, part] : split.parts.asKeyValueRange())
+            database.execute("INSERT OR IGNORE INTO split_members VALUES (?, ?, ?)", {split.name, clip, nameOf(part)});
+    });
+}
+
+QList<Split> loadSplits(const Project& project) {
+    Database& database = project.database();
+    QList<Split> splits;
+    database.read([&] {
+        database.forEach("SELECT name, dataset FROM splits ORDER BY position", {},
+                         [&](const auto& row) { splits << Split{.name = row.text(0), .dataset = row.text(1)}; });
+        for (Split& split : splits)
+            database.forEach("SELECT clip, part FROM split_members WHERE split = ?", {split.name},
+                             [&](const auto& row) { split.parts.insert(row.text(0), partNamed(row.text(1))); });
+    });
+    return splits;
+}
+
+QStringList loadSplitNames(const Project& project) {
+    QStringList names;
+    project.database().forEach("SELECT name FROM splits ORDER BY position", {},
+                               [&](const auto& row) { names << row.text(0); });
+    return names;
+}
+
+} // namespace kinelens

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/split.h"
+#include "core/store/project.h"
+
+namespace kinelens {
+
+Catalog loadCatalog(const Project& project);
+
+// These add what is missing, and leave what is there as it is.
+void addClip(const Project& project, const QString& id, const QVariantMap& attributes);
+void addStream(const Project& project, const QString& clipId, const StreamInfo& stream);
+void addToSplit(const Project& project, const Split& split);
+
+/// In the order in which they were added.
+QList<Split> loadSplits(const Project& project);
+QStringList loadSplitNames(const Project& project);
+
+} // namespace kinelens

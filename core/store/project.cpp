@@ -1,0 +1,87 @@
+#include "core/store/project.h"
+
+#include "core/files.h"
+
+#include <QDir>
+
+namespace kinelens {
+namespace {
+
+constexpr auto databaseName = "project.sqlite"_L1;
+constexpr int applicationId = 0x4B4C4E53; // "KLNS"
+constexpr int schemaVersion = 1;
+
+constexpr const char* schema = R"(
+CREATE TABLE classes (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, position INTEGER NOT NULL, dataset TEXT);
+CREATE TABLE clips (
+    id TEXT PRIMARY KEY NOT NULL, label TEXT REFERENCES classes, imported_label TEXT REFERENCES classes,
+    last_edit TEXT REFERENCES edits);
+CREATE TABLE attributes (
+    clip TEXT NOT NULL REFERENCES clips, name TEXT NOT NULL, value, PRIMARY KEY (clip, name)) WITHOUT ROWID;
+CREATE TABLE streams (
+    clip TEXT NOT NULL REFERENCES clips, role TEXT NOT NULL, kind TEXT NOT NULL,
+    source TEXT, format TEXT, source_size INTEGER, source_modified_ms INTEGER, fingerprint TEXT,
+    offset_us INTEGER NOT NULL, rate REAL NOT NULL, duration_us INTEGER NOT NULL,
+    arrays_file TEXT, arrays_group TEXT, details TEXT NOT NULL, PRIMARY KEY (clip, role));
+CREATE TABLE edits (
+    id TEXT PRIMARY KEY, clip TEXT NOT NULL REFERENCES clips, label TEXT REFERENCES classes, author TEXT,
+    time TEXT NOT NULL, origin TEXT NOT NULL, prediction_shown INTEGER NOT NULL, replaces TEXT REFERENCES edits);
+CREATE INDEX edits_by_clip ON edits (clip);
+CREATE TABLE splits (name TEXT PRIMARY KEY, position INTEGER NOT NULL, dataset TEXT);
+CREATE TABLE split_members (
+    split TEXT NOT NULL REFERENCES splits, clip TEXT NOT NULL REFERENCES clips, part TEXT NOT NULL,
+    PRIMARY KEY (split, clip)) WITHOUT ROWID;
+CREATE TABLE runs (
+    name TEXT PRIMARY KEY, folder TEXT NOT NULL UNIQUE COLLATE NOCASE, model TEXT, state TEXT NOT NULL,
+    created TEXT NOT NULL, changed TEXT NOT NULL);
+)";
+
+void prepare(Database& database) {
+    const auto isEmpty = [&] { return database.scalar("SELECT count(*) FROM sqlite_schema").toInt() == 0; };
+    if (isEmpty())
+        database.write([&] {
+            if (!isEmpty()) return; // another process was first
+            database.executeScript(schema);
+            database.executeScript(qPrintable(
+                u"PRAGMA application_id = %1; PRAGMA user_version = %2"_s.arg(applicationId).arg(schemaVersion)));
+        });
+    if (database.scalar("PRAGMA application_id").toInt() != applicationId) fail(u"it belongs to another program"_s);
+    if (const int version = database.scalar("PRAGMA user_version").toInt(); version > schemaVersion)
+        fail(u"a newer Kinelens made it (format %1; this one reads up to %2)"_s.arg(version).arg(schemaVersion));
+}
+
+} // namespace
+
+Project::Project(const QString& folder, bool create)
+    : folder_(QDir(folder).absolutePath()), arrays_(folder_ + u"/arrays"_s) {
+    const QString path = QDir(folder_).filePath(databaseName);
+    const auto opened = attempt([&] {
+        database_ = std::make_unique<Database>(path, create);
+        prepare(*database_);
+    });
+    if (!opened) fail(u"Cannot open %1: %2."_s.arg(path, opened.error().message));
+}
+
+Project Project::open(const QString& folder) {
+    if (!existsAt(folder)) fail(u"%1 is not a Kinelens project: it has no %2."_s.arg(folder, databaseName));
+    return {folder, false};
+}
+
+Project Project::openOrCreate(const QString& folder) {
+    makeFolder(folder);
+    return {folder, true};
+}
+
+bool Project::existsAt(const QString& folder) {
+    return QFileInfo(QDir(folder).filePath(databaseName)).isFile();
+}
+
+std::shared_ptr<Stream> Project::openStream(const StreamInfo& stream) const {
+    return streamKinds().get(stream.kind).open(stream.details, arrays_.reader(stream.arraysFile, stream.arraysGroup));
+}
+
+qint64 Project::outsideChanges() const {
+    return database_->scalar("PRAGMA data_version").toLongLong();
+}
+
+} // namespace kinelens

@@ -1,0 +1,43 @@
+#include "core/text.h"
+
+#include <QCollator>
+#include <QLocale>
+
+namespace kinelens {
+
+QString counted(qint64 count, const QString& noun, const QString& plural) {
+    const QString number = QLocale(QLocale::English).toString(count);
+    if (count == 1) return number + u' ' + noun;
+    return number + u' ' + (plural.isEmpty() ? noun + u's' : plural);
+}
+
+QString percent(double share) {
+    return QString::number(100 * share, 'f', 1) + u'%';
+}
+
+QString duration(double seconds) {
+    const qint64 whole = qRound64(seconds);
+    if (whole < 60) return u"%1 s"_s.arg(whole);
+    if (whole < 3600) return u"%1 min %2 s"_s.arg(whole / 60).arg(whole % 60);
+    return u"%1 h %2 min"_s.arg(whole / 3600).arg(whole / 60 % 60);
+}
+
+QString someOf(const QStringList& items, qsizetype most) {
+    if (items.size() <= most) return items.join(u", ");
+    return items.first(most).join(u", ") + u" and %1 more"_s.arg(items.size() - most);
+}
+
+QString inQuotes(const QString& text) {
+    return u'"' + text + u'"';
+}
+
+bool naturalLess(const QString& left, const QString& right) {
+    thread_local const QCollator collator = [] {
+        QCollator english{QLocale(QLocale::English)};
+        english.setNumericMode(true);
+        return english;
+    }();
+    return collator.compare(left, right) < 0;
+}
+
+} // namespace kinelens

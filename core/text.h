@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QStringList>
+
+namespace kinelens {
+
+using namespace Qt::StringLiterals;
+
+/// "1 clip", "1,484 clips". Give `plural` where adding an s is wrong.
+QString counted(qint64 count, const QString& noun, const QString& plural = {});
+
+/// "89.4%"
+QString percent(double share);
+
+/// "45 s", "6 min 10 s", "2 h 5 min"
+QString duration(double seconds);
+
+/// The first few, and how many more there are.
+QString someOf(const QStringList& items, qsizetype most = 5);
+
+QString inQuotes(const QString& text);
+
+/// Orders "clip 2" before "clip 10".
+bool naturalLess(const QString& left, const QString& right);
+
+} // namespace kinelens
