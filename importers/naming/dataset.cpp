@@ -1,0 +1,64 @@
+#include "importers/naming/dataset.h"
+
+#include "core/catalog.h"
+#include "core/files.h"
+
+#include <QFileInfo>
+#include <QJsonArray>
+
+namespace kinelens {
+namespace {
+
+QString keyOf(const QString& text) {
+    return attributeValue(text).toString().toCaseFolded();
+}
+
+Dataset readDataset(const QString& path) {
+    const QJsonObject json = readJsonObject(path);
+    const auto pattern = attempt([&] { return NamePattern(json[u"pattern"].toString()); });
+    if (!pattern) fail(u"%1: %2"_s.arg(path, pattern.error().message));
+    const QString name = QFileInfo(path).completeBaseName();
+    Dataset dataset{.name = name,
+                    .title = json[u"title"].toString(name),
+                    .pattern = *pattern,
+                    .skipLists = json[u"skip_lists"].toString()};
+    for (const QJsonValue entry : json[u"classes"].toArray()) {
+        const QString className = entry[u"name"].toString();
+        const QString key = entry[u"key"].toVariant().toString();
+        if (className.isEmpty() || key.isEmpty()) fail(u"%1: each class needs a \"key\" and a \"name\"."_s.arg(path));
+        dataset.classNames << className;
+        dataset.classByKey.insert(keyOf(key), className);
+    }
+    for (const QJsonValue entry : json[u"splits"].toArray()) {
+        const Dataset::StandardSplit split{.name = entry[u"name"].toString(),
+                                           .test = entry[u"test"].toString(),
+                                           .validation = entry[u"validation"].toString()};
+        if (split.name.isEmpty() || split.test.isEmpty())
+            fail(u"%1: each split needs a \"name\" and a \"test\" query."_s.arg(path));
+        dataset.splits << split;
+    }
+    return dataset;
+}
+
+} // namespace
+
+std::optional<QMap<QString, QString>> Dataset::read(const QString& path) const {
+    auto fields = pattern.match(path);
+    if (!fields || !fields->contains(u"class"_s) || classByKey.isEmpty()) return fields;
+    const QString className = classByKey.value(keyOf(fields->value(u"class"_s)));
+    if (className.isEmpty()) return {};
+    fields->insert(u"class"_s, className);
+    return fields;
+}
+
+const Registry<Dataset>& datasets() {
+    static const Registry<Dataset> all = [] {
+        Registry<Dataset> registry(u"data set"_s, {});
+        for (const QString& path : resourceFiles(u"datasets"_s))
+            registry.add(readDataset(path));
+        return registry;
+    }();
+    return all;
+}
+
+} // namespace kinelens

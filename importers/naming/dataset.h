@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/registry.h"
+#include "importers/naming/name_pattern.h"
+
+namespace kinelens {
+
+/// How a known data set names its files, and what comes with it. See resources/datasets.
+struct Dataset {
+    struct StandardSplit {
+        QString name;
+        QString test;       ///< A query.
+        QString validation; ///< Likewise, or empty.
+    };
+
+    QString name;
+    QString title;
+    NamePattern pattern;
+    QStringList classNames;
+    QHash<QString, QString> classByKey;
+    QList<StandardSplit> splits;
+    QString skipLists; ///< A wildcard for the files in which its authors list clips to leave out.
+
+    /// The fields of a file's name, with the class's name in place of its key.
+    std::optional<QMap<QString, QString>> read(const QString& path) const;
+};
+
+const Registry<Dataset>& datasets();
+
+} // namespace kinelens

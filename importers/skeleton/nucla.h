@@ -1,0 +1,9 @@
+#pragma once
+
+#include "importers/importer.h"
+
+namespace kinelens {
+
+Importer nuclaImporter();
+
+} // namespace kinelens
