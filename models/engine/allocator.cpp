@@ -1,0 +1,116 @@
+#include "models/engine/allocator.h"
+
+#include <c10/core/CPUAllocator.h>
+#include <c10/core/impl/alloc_cpu.h>
+#include <c10/util/ScopeExit.h>
+
+#include <map>
+#include <mutex>
+#include <unordered_map>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace kinelens::engine {
+namespace {
+
+constexpr std::size_t smallestKeptBlock = std::size_t{32} << 10U;
+constexpr std::size_t mostUnusedBytes = std::size_t{256} << 20U;
+
+thread_local const StopRequested* currentStop = nullptr;
+
+void* allocateFresh(std::size_t size) {
+    void* block = c10::alloc_cpu(size);
+#ifdef __linux__
+    // Huge pages make blocks of many megabytes several times as quick to fill and to give back.
+    constexpr std::size_t hugePage = std::size_t{2} << 20U;
+    void* aligned = block;
+    if (std::align(hugePage, hugePage, aligned, size) != nullptr) madvise(aligned, size, MADV_HUGEPAGE);
+#endif
+    return block;
+}
+
+class ReusingAllocator final : public c10::Allocator {
+public:
+    /// Never destroyed, since tensors may be freed while the program exits.
+    static ReusingAllocator& instance() {
+        static auto* const allocator = new ReusingAllocator;
+        return *allocator;
+    }
+
+    c10::DataPtr allocate(std::size_t size) override {
+        void* block = size < smallestKeptBlock ? c10::alloc_cpu(size) : take(size);
+        return {block, block, &giveBack, c10::Device(c10::kCPU)};
+    }
+
+    c10::DeleterFnPtr raw_deleter() const override { return &giveBack; }
+
+    void copy_data(void* target, const void* source, std::size_t count) const override {
+        default_copy_data(target, source, count);
+    }
+
+    void trimTo(std::size_t bytes) {
+        const std::scoped_lock lock(mutex_);
+        while (unusedBytes_ > bytes) {
+            const auto largest = unused_.extract(std::prev(unused_.end()));
+            unusedBytes_ -= largest.key();
+            sizes_.erase(largest.mapped());
+            c10::free_cpu(largest.mapped());
+        }
+    }
+
+private:
+    void* take(std::size_t size) {
+        if (currentStop != nullptr && (*currentStop)()) throw Cancelled();
+        if (const std::scoped_lock lock(mutex_); unused_.contains(size)) {
+            unusedBytes_ -= size;
+            // The block freed last is the likeliest to be in the processor's cache.
+            return unused_.extract(std::prev(unused_.upper_bound(size))).mapped();
+        }
+        trimTo(mostUnusedBytes);
+        void* block = allocateFresh(size);
+        const std::scoped_lock lock(mutex_);
+        sizes_[block] = size;
+        return block;
+    }
+
+    static void giveBack(void* block) {
+        ReusingAllocator& self = instance();
+        const std::scoped_lock lock(self.mutex_);
+        const auto known = self.sizes_.find(block);
+        if (known == self.sizes_.end()) {
+            c10::free_cpu(block);
+            return;
+        }
+        self.unused_.emplace(known->second, block);
+        self.unusedBytes_ += known->second;
+    }
+
+    std::mutex mutex_;
+    std::unordered_map<void*, std::size_t> sizes_;
+    std::multimap<std::size_t, void*> unused_;
+    std::size_t unusedBytes_ = 0;
+};
+
+} // namespace
+
+void installAllocator() {
+    c10::SetCPUAllocator(&ReusingAllocator::instance(), /*priority=*/1);
+}
+
+void releaseUnusedMemory() {
+    ReusingAllocator::instance().trimTo(0);
+}
+
+void runStoppable(const StopRequested& stop, const std::function<void()>& work) {
+    currentStop = stop ? &stop : nullptr;
+    const auto reset = c10::make_scope_exit([] { currentStop = nullptr; });
+    try {
+        work();
+    } catch (const c10::Error& error) {
+        throw Error(error.what_without_backtrace());
+    }
+}
+
+} // namespace kinelens::engine

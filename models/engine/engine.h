@@ -1,0 +1,106 @@
+#pragma once
+
+// The whole interface of the module that holds LibTorch. It names nothing but the standard library.
+
+#include "core/base/array.h"
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace kinelens::engine {
+
+struct NetworkSpec {
+    std::string architecture;
+    std::int64_t classes = 0;
+    std::map<std::string, std::vector<std::int64_t>> sizes;
+    NamedArrays constants; ///< Such as the body's graph.
+};
+
+/// Asked many times within a batch. Once it returns true, the call in progress throws Cancelled.
+using StopRequested = std::function<bool()>;
+
+/// Every network keeps its last layer under these names, one row a class, so that rows can move between runs.
+inline constexpr const char* classifierWeight = "classifier.weight";
+inline constexpr const char* classifierBias = "classifier.bias";
+
+class Network {
+public:
+    virtual ~Network() = default;
+    virtual std::int64_t parameterCount() const = 0;
+    /// The parameters and the running statistics.
+    virtual NamedArrays weights() const = 0;
+    virtual void load(const NamedArrays& weights) = 0;
+    /// Returns "logits" and "features", and with `explain` the arrays that show what the network attended to.
+    virtual NamedArrays infer(const NamedArrays& inputs, bool explain, const StopRequested& stop) = 0;
+};
+
+/// One showing of one sample. All of its augmentation follows from the seed.
+struct Draw {
+    std::size_t sample = 0;
+    std::uint64_t seed = 0;
+};
+
+/// Collates the inputs of a batch.
+using BatchSource = std::function<NamedArrays(std::span<const Draw>)>;
+
+struct Schedule {
+    std::int64_t epochs = 1;
+    double rate = 0.1;
+    std::int64_t warmupEpochs = 0;
+    std::vector<std::int64_t> dropEpochs; ///< The rate falls tenfold at each. With none it follows a cosine.
+};
+
+struct TrainingPlan {
+    std::vector<std::int64_t> labels; ///< The class of each training sample.
+    BatchSource batches;
+    std::uint64_t seed = 0;
+    std::int64_t batchSize = 32;
+    bool balanceClasses = false;
+
+    std::string optimiser = "sgd";
+    Schedule schedule;
+    double weightDecay = 0;
+    double labelSmoothing = 0;
+    std::int64_t frozenGraphEpochs = 0;
+
+    Network* teacher = nullptr; ///< Frozen. It sees the same draws, through its own pipeline.
+    BatchSource teacherBatches;
+    double distillationWeight = 0;
+};
+
+struct StepResult {
+    double loss = 0; ///< Cross-entropy alone, so that runs with and without a teacher compare.
+    double featureLoss = 0;
+    std::int64_t samples = 0;
+    std::int64_t correct = 0;
+};
+
+class Trainer {
+public:
+    virtual ~Trainer() = default;
+    virtual std::int64_t stepsPerEpoch() const = 0;
+    /// Steps count from 0 across epochs. What a step does depends on the plan, the state and its index alone.
+    virtual StepResult step(std::int64_t index, const StopRequested& stop) = 0;
+    /// The network's weights and the optimiser's memory.
+    virtual NamedArrays state() const = 0;
+    virtual void restore(const NamedArrays& state) = 0;
+};
+
+class Engine {
+public:
+    virtual ~Engine() = default;
+    virtual std::unique_ptr<Network> createNetwork(const NetworkSpec& spec, std::uint64_t seed) const = 0;
+    /// The network, and the plan's teacher, must outlive the trainer.
+    virtual std::unique_ptr<Trainer> createTrainer(Network& network, TrainingPlan plan) const = 0;
+    /// Applies to the calling thread's work from here on. 0 is every core, or OMP_NUM_THREADS where that is set.
+    virtual void setThreadCount(int threads) const = 0;
+};
+
+} // namespace kinelens::engine
+
+/// The module's entry point.
+extern "C" const kinelens::engine::Engine* kinelensEngine();

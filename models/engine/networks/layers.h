@@ -1,0 +1,94 @@
+#pragma once
+
+// LibTorch's own layers draw their first weights from its global generator, so we keep these small ones.
+
+#include "models/engine/ops/ops.h"
+
+namespace kinelens::engine {
+
+/// Draws a network's first weights from its seed.
+class Initialiser {
+public:
+    explicit Initialiser(std::uint64_t seed) : generator_(at::make_generator<at::CPUGeneratorImpl>(seed)) {}
+
+    Tensor normal(at::IntArrayRef shape, double deviation) {
+        return at::empty(shape).normal_(0, deviation, generator_);
+    }
+
+    /// He's rule, for a layer with this many connections to each unit.
+    Tensor he(at::IntArrayRef shape, std::int64_t fan) {
+        return normal(shape, std::sqrt(2.0 / static_cast<double>(fan)));
+    }
+
+private:
+    at::Generator generator_;
+};
+
+class Layer : public torch::nn::Module {
+protected:
+    template <typename Child, typename... Arguments>
+    std::shared_ptr<Child> add(const std::string& name, Arguments&&... arguments) {
+        return register_module(name, std::make_shared<Child>(std::forward<Arguments>(arguments)...));
+    }
+};
+
+/// A layer with a weight, and a bias that starts at zero.
+class Affine : public Layer {
+public:
+    Affine(const Tensor& firstWeight, std::int64_t outputs)
+        : weight(register_parameter("weight", firstWeight)), bias(register_parameter("bias", at::zeros({outputs}))) {}
+
+    Tensor weight;
+    Tensor bias;
+};
+
+/// Acts on the last axis, so it is also the 1x1 convolution. The weight is [outputs, inputs].
+class Linear : public Affine {
+public:
+    explicit Linear(const Tensor& firstWeight) : Affine(firstWeight, firstWeight.size(0)) {}
+
+    Tensor forward(const Tensor& x) const { return at::linear(x.contiguous(), weight, bias); }
+};
+
+class BatchNorm : public Layer {
+public:
+    explicit BatchNorm(std::int64_t channels, double firstScale = 1)
+        : state_{.weight = register_parameter("weight", at::full({channels}, firstScale, at::kFloat)),
+                 .bias = register_parameter("bias", at::zeros({channels})),
+                 .runningMean = register_buffer("running_mean", at::zeros({channels})),
+                 .runningVariance = register_buffer("running_var", at::ones({channels}))} {}
+
+    Tensor forward(const Tensor& x) const { return ops::norm(x, state()); }
+    Tensor addRelu(const Tensor& x, const Tensor& skip) const { return ops::normAddRelu(x, state(), skip); }
+
+private:
+    ops::NormState state() const {
+        ops::NormState now = state_;
+        now.training = is_training();
+        return now;
+    }
+
+    ops::NormState state_;
+};
+
+/// The way around a layer: the input itself where the shapes agree, else a strided projection.
+class Skip : public Layer {
+public:
+    Skip(std::int64_t inputs, std::int64_t outputs, std::int64_t stride, Initialiser& initialiser) : stride_(stride) {
+        if (inputs == outputs && stride == 1) return;
+        projection_ = add<Linear>("projection", initialiser.he({outputs, inputs}, outputs));
+        norm_ = add<BatchNorm>("norm", outputs);
+    }
+
+    Tensor forward(const Tensor& x) const {
+        if (!projection_) return x;
+        return norm_->forward(projection_->forward(stride_ == 1 ? x : x.slice(2, 0, x.size(2), stride_)));
+    }
+
+private:
+    std::int64_t stride_;
+    std::shared_ptr<Linear> projection_;
+    std::shared_ptr<BatchNorm> norm_;
+};
+
+} // namespace kinelens::engine

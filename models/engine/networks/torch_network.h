@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/engine/engine.h"
+#include "models/engine/networks/layers.h"
+
+namespace kinelens::engine {
+
+struct Output {
+    Tensor logits;   ///< [N, classes]
+    Tensor features; ///< [N, F], what the classifier reads
+    NamedTensors explanation;
+};
+
+/// What an architecture implements. Parameters named "graph" are the ones that a plan can freeze at first.
+class TorchNetwork : public Layer, public Network {
+public:
+    virtual Output forward(const NamedTensors& inputs, bool explain) = 0;
+
+    std::int64_t featureCount() const { return named_parameters()[classifierWeight].size(1); }
+    NamedTensors tensors() const;
+
+    std::int64_t parameterCount() const override;
+    NamedArrays weights() const override { return toArrays(tensors()); }
+    void load(const NamedArrays& weights) override { copyInto(tensors(), weights); }
+    NamedArrays infer(const NamedArrays& inputs, bool explain, const StopRequested& stop) override;
+};
+
+using NetworkFactory = std::unique_ptr<TorchNetwork>(const NetworkSpec& spec, Initialiser& initialiser);
+
+NetworkFactory makeAagcn;
+NetworkFactory makeAgcnNet;
+
+} // namespace kinelens::engine

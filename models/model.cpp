@@ -1,0 +1,66 @@
+#include "models/model.h"
+
+#include "core/files.h"
+#include "models/skeleton/adaptive_graph_models.h"
+#include "models/training_settings.h"
+
+namespace kinelens {
+namespace {
+
+constexpr auto extendsKey = "extends"_L1;
+
+QJsonObject overlaid(QJsonObject base, const QJsonObject& changes) {
+    for (const QString& key : changes.keys())
+        base[key] = changes[key].isObject() ? overlaid(base[key].toObject(), changes[key].toObject()) : changes[key];
+    return base;
+}
+
+QJsonObject presetFile(const QString& model) {
+    for (const QString& path : resourceFiles(u"presets"_s))
+        if (path.endsWith(u'/' + model + u".json"_s)) return readJsonObject(path);
+    fail(u"The model %1 has no presets."_s.arg(inQuotes(model)));
+}
+
+/// A file can extend another model's, and a preset another preset, each by one step.
+QJsonObject presetValues(const QString& model, const QString& preset) {
+    QJsonObject file = presetFile(model);
+    if (file.contains(extendsKey)) file = overlaid(presetFile(file.value(extendsKey).toString()), file);
+    const QJsonObject values = file.value(preset).toObject();
+    return overlaid(file.value(values[extendsKey].toString()).toObject(), values);
+}
+
+} // namespace
+
+Registry<Model>& models() {
+    static Registry<Model> all(u"model"_s, {agcnNetModel(), aagcnModel()});
+    return all;
+}
+
+QStringList presetNames() {
+    return {u"quick"_s, u"paper"_s, u"best"_s};
+}
+
+QList<Setting> Model::settings() const {
+    return trainingSettings() + ownSettings;
+}
+
+Setting Model::setting(const QString& settingName) const {
+    QStringList names;
+    for (const Setting& candidate : settings()) {
+        if (candidate.name == settingName) return candidate;
+        names << candidate.name;
+    }
+    refuse(u"%1 has no setting %2. Choose from: %3."_s.arg(name, inQuotes(settingName), names.join(u", ")));
+}
+
+QJsonObject Model::preset(const QString& presetName) const {
+    if (!presetNames().contains(presetName))
+        refuse(u"There is no preset %1. Choose from: %2."_s.arg(inQuotes(presetName), presetNames().join(u", ")));
+    const QJsonObject values = presetValues(name, presetName);
+    QJsonObject checked;
+    for (const Setting& declared : settings())
+        checked[declared.name] = declared.parse(Setting::format(values[declared.name]));
+    return checked;
+}
+
+} // namespace kinelens

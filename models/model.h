@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/runs/run.h"
+#include "models/pipeline.h"
+#include "models/settings.h"
+
+namespace kinelens {
+
+/// A model's declaration. Nothing here loads LibTorch.
+struct Model {
+    QString name;
+    QString summary;
+    QString streamKind;
+    QStringList inputs;         ///< The first is the default.
+    QList<Setting> ownSettings; ///< Beside the trainer's.
+
+    /// What the network's size takes from the data. Throws if the streams cannot share a network.
+    std::function<QJsonObject(const QList<const StreamInfo*>& streams, const QJsonObject& settings)> measure;
+    /// Throws UsageError if the recipe's settings do not fit together.
+    std::function<std::unique_ptr<Pipeline>(const Recipe& recipe, const QJsonObject& inputShape)> makePipeline;
+
+    QList<Setting> settings() const;
+    Setting setting(const QString& settingName) const;
+    /// A value for every setting, from resources/presets.
+    QJsonObject preset(const QString& presetName) const;
+};
+
+Registry<Model>& models();
+
+/// The first is the default.
+QStringList presetNames();
+
+} // namespace kinelens

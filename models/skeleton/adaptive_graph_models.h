@@ -1,0 +1,10 @@
+#pragma once
+
+#include "models/model.h"
+
+namespace kinelens {
+
+Model aagcnModel();
+Model agcnNetModel();
+
+} // namespace kinelens

@@ -1,0 +1,140 @@
+#include "models/skeleton/preprocessing.h"
+
+#include "core/skeleton/upright.h"
+
+#include <QtMath>
+
+namespace kinelens {
+namespace {
+
+using Pose = std::span<const QVector3D>;
+
+/// A measure of the first person, in each frame that has the joints for it.
+template <typename Measure>
+std::vector<QVector3D> measured(const Skeletons& skeletons, const Measure& measure) {
+    std::vector<QVector3D> values;
+    for (qsizetype frame = 0; frame < skeletons.frames(); ++frame)
+        if (const QVector3D value = measure(skeletons.pose(frame, 0)); isPresent(value)) values.push_back(value);
+    return values;
+}
+
+void centre(Skeletons& skeletons, bool eachFrame) {
+    const int joint = skeletons.layout->landmarks.centre;
+    const auto centres = measured(skeletons, [&](Pose pose) { return pose[joint]; });
+    QVector3D origin = centres.empty() ? *std::ranges::find_if(skeletons.points, isPresent) : centres.front();
+    for (qsizetype frame = 0; frame < skeletons.frames(); ++frame) {
+        if (eachFrame && isPresent(skeletons.pose(frame, 0)[joint])) origin = skeletons.pose(frame, 0)[joint];
+        for (qsizetype person = 0; person < skeletons.people; ++person)
+            for (QVector3D& point : skeletons.pose(frame, person))
+                point -= origin;
+    }
+}
+
+/// 2s-AGCN's two rotations, from the first frame: the spine onto the vertical, then the shoulders onto x.
+void alignBody(Skeletons& skeletons) {
+    const Layout::Landmarks& at = skeletons.layout->landmarks;
+    const auto turnOnto = [&](int from, int to, QVector3D axis) {
+        const auto directions = measured(skeletons, [&](Pose pose) { return pose[to] - pose[from]; });
+        if (!directions.empty() && !directions.front().isNull())
+            rotate(skeletons.points, QQuaternion::rotationTo(directions.front(), axis));
+    };
+    turnOnto(at.pelvis, at.centre, {0, 1, 0});
+    turnOnto(at.shoulders[0], at.shoulders[1], {1, 0, 0});
+}
+
+/// Turns about the vertical, until the shoulders and hips lie along x on average.
+void alignFacing(Skeletons& skeletons) {
+    const Layout::Landmarks& at = skeletons.layout->landmarks;
+    const auto widths = measured(skeletons, [&](Pose pose) {
+        return pose[at.shoulders[1]] - pose[at.shoulders[0]] + pose[at.hips[1]] - pose[at.hips[0]];
+    });
+    const QVector3D across = std::accumulate(widths.begin(), widths.end(), QVector3D());
+    rotate(skeletons.points,
+           QQuaternion::fromAxisAndAngle(0, 1, 0, qRadiansToDegrees(std::atan2(across.z(), across.x()))));
+}
+
+/// Gives everybody's trunk the same length.
+void resize(Skeletons& skeletons) {
+    const Layout::Landmarks& at = skeletons.layout->landmarks;
+    std::vector<float> lengths;
+    for (const QVector3D trunk : measured(skeletons, [&](Pose pose) { return pose[at.neck] - pose[at.pelvis]; }))
+        if (!trunk.isNull()) lengths.push_back(trunk.length());
+    if (lengths.empty()) return;
+    const float factor = 0.5F / quantile(lengths, 0.5);
+    for (QVector3D& point : skeletons.points)
+        point *= factor;
+}
+
+} // namespace
+
+void normalise(Skeletons& skeletons, const Normalisation& how) {
+    centre(skeletons, how.centreEachFrame);
+    if (how.align == Normalisation::Align::Body) alignBody(skeletons);
+    if (how.align == Normalisation::Align::Facing) alignFacing(skeletons);
+    if (how.resize) resize(skeletons);
+}
+
+std::vector<double> samplePositions(qsizetype available, const TimeSampling& how, Random* random) {
+    const auto last = static_cast<double>(available - 1);
+    const double length = last * (random != nullptr ? random->uniform(how.leastShare, 1) : 1);
+    const double start = random != nullptr ? random->uniform(0, last - length) : 0;
+    std::vector<double> positions(how.frames);
+    for (qsizetype index = 0; index < how.frames; ++index) {
+        const auto at = static_cast<double>(index);
+        if (how.repeat && available <= how.frames)
+            positions[index] = std::floor(start) + std::fmod(at, std::floor(length) + 1);
+        else
+            positions[index] =
+                start + length * (at + (random != nullptr ? random->uniform() : 0.5)) / static_cast<double>(how.frames);
+    }
+    return positions;
+}
+
+Skeletons resample(const Skeletons& skeletons, const std::vector<double>& positions) {
+    Skeletons sampled{.layout = skeletons.layout, .people = skeletons.people};
+    const qsizetype perFrame = skeletons.people * skeletons.joints();
+    sampled.points.reserve(positions.size() * perFrame);
+    for (const double position : positions) {
+        const auto before = static_cast<qsizetype>(position);
+        const qsizetype after = std::min(before + 1, skeletons.frames() - 1);
+        const auto share = static_cast<float>(position - static_cast<double>(before));
+        for (qsizetype index = 0; index < perFrame; ++index) {
+            const QVector3D from = skeletons.points[before * perFrame + index];
+            const QVector3D to = skeletons.points[after * perFrame + index];
+            const QVector3D between = from + share * (to - from);
+            const QVector3D nearest = share < 0.5F ? from : to;
+            sampled.points.push_back(isPresent(between) ? between : nearest);
+        }
+    }
+    return sampled;
+}
+
+void distort(Skeletons& skeletons, const Distortion& most, Random& random) {
+    const auto within = [&](double limit) { return static_cast<float>(random.uniform(-limit, limit)); };
+    const QVector3D scale{1 + within(most.stretch), 1 + within(most.stretch), 1 + within(most.stretch)};
+    const QVector3D angles{within(most.tiltDegrees), within(most.rotateDegrees), within(most.tiltDegrees)};
+    for (QVector3D& point : skeletons.points)
+        point *= scale;
+    rotate(skeletons.points, QQuaternion::fromEulerAngles(angles));
+}
+
+Skeletons bonesOf(const Skeletons& skeletons) {
+    Skeletons bones = skeletons;
+    for (qsizetype at = 0; at < std::ssize(bones.points); ++at) {
+        const qsizetype joint = at % bones.joints();
+        const int parent = bones.layout->parents[joint];
+        bones.points[at] -= skeletons.points[parent < 0 ? at : at - joint + parent];
+    }
+    return bones;
+}
+
+Skeletons motionOf(const Skeletons& skeletons) {
+    Skeletons motion = skeletons;
+    const std::size_t perFrame = skeletons.people * skeletons.joints();
+    for (std::size_t at = 0; at < motion.points.size(); ++at)
+        motion.points[at] =
+            at + perFrame < motion.points.size() ? skeletons.points[at + perFrame] - skeletons.points[at] : QVector3D();
+    return motion;
+}
+
+} // namespace kinelens

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/base/random.h"
+#include "core/skeleton/skeletons.h"
+
+namespace kinelens {
+
+struct Normalisation {
+    enum class Align : quint8 { None, Facing, Body };
+
+    bool centreEachFrame = false;
+    Align align = Align::None;
+    bool resize = false;
+};
+
+/// Puts the first person's spine at the origin and, if asked, turns and scales everybody by that person's body.
+/// Every frame must show somebody.
+void normalise(Skeletons& skeletons, const Normalisation& how);
+
+struct TimeSampling {
+    qsizetype frames = 0;
+    bool repeat = false;   ///< Loop a short clip at its own speed, instead of stretching it.
+    double leastShare = 1; ///< Training sees a random span of at least this share of the clip.
+};
+
+/// Where in a clip of `available` frames each input frame lies. With `random`, they vary for training.
+std::vector<double> samplePositions(qsizetype available, const TimeSampling& how, Random* random);
+
+/// Interpolates between frames.
+Skeletons resample(const Skeletons& skeletons, const std::vector<double>& positions);
+
+struct Distortion {
+    double rotateDegrees = 0;
+    double tiltDegrees = 0;
+    double stretch = 0;
+};
+
+/// Another body, seen from another side.
+void distort(Skeletons& skeletons, const Distortion& most, Random& random);
+
+/// Each joint less its parent. The root becomes zero.
+Skeletons bonesOf(const Skeletons& skeletons);
+
+/// The next frame less this one. The last becomes zero.
+Skeletons motionOf(const Skeletons& skeletons);
+
+} // namespace kinelens

@@ -1,0 +1,38 @@
+#include "models/training_settings.h"
+
+#include "core/text.h"
+
+namespace kinelens {
+
+QList<Setting> trainingSettings() {
+    using enum Setting::Type;
+    return {
+        {u"epochs"_s, u"Passes over the training clips"_s, Integer, 1, 100'000},
+        {u"batch"_s, u"Clips in each step"_s, Integer, 1, 4096},
+        {u"optimiser"_s, u"AdamW, or SGD with Nesterov momentum 0.9"_s, Choice, 0, 0, {u"adamw"_s, u"sgd"_s}},
+        {u"rate"_s, u"The highest learning rate"_s, Real, 0, 10},
+        {u"warmup"_s, u"Epochs over which the rate rises from 0"_s, Integer, 0, 1000},
+        {u"drops"_s, u"Epochs at which the rate falls tenfold; with none it follows a cosine"_s, Integers, 1, 100'000},
+        {u"decay"_s, u"Weight decay"_s, Real, 0, 1},
+        {u"smoothing"_s, u"Label smoothing"_s, Real, 0, 0.9},
+        {u"balance"_s, u"Draw every class equally often"_s, Switch},
+        {u"freeze_graph"_s, u"Epochs before the learned graphs may change"_s, Integer, 0, 100'000},
+        {u"distillation"_s, u"Weight of the mean squared distance to a teacher's features"_s, Real, 0, 10'000},
+    };
+}
+
+engine::TrainingPlan planFrom(const QJsonObject& settings) {
+    return {.batchSize = settings[u"batch"].toInteger(),
+            .balanceClasses = settings[u"balance"].toBool(),
+            .optimiser = settings[u"optimiser"].toString().toStdString(),
+            .schedule = {.epochs = settings[u"epochs"].toInteger(),
+                         .rate = settings[u"rate"].toDouble(),
+                         .warmupEpochs = settings[u"warmup"].toInteger(),
+                         .dropEpochs = integersOf(settings[u"drops"])},
+            .weightDecay = settings[u"decay"].toDouble(),
+            .labelSmoothing = settings[u"smoothing"].toDouble(),
+            .frozenGraphEpochs = settings[u"freeze_graph"].toInteger(),
+            .distillationWeight = settings[u"distillation"].toDouble()};
+}
+
+} // namespace kinelens
