@@ -1,0 +1,111 @@
+#include "actions/demo/demo.h"
+
+#include "actions/import/import.h"
+#include "core/files.h"
+#include "core/parallel.h"
+#include "importers/skeleton/ntu.h"
+
+#include <QDir>
+#include <QStandardPaths>
+
+namespace kinelens {
+namespace {
+
+using enum SyntheticAction;
+
+constexpr auto recordingsFolder = "synthetic-recordings"_L1;
+
+struct Take {
+    SyntheticAction named;
+    int subject;
+    int take;
+    SyntheticAction performed;
+
+    QString name() const {
+        return QString::asprintf("synthetic_a%d_s%02d_t%d", static_cast<int>(named) + 1, subject, take);
+    }
+};
+
+/// Two among the training subjects, and three among the test subjects.
+constexpr std::array<Take, 5> planted{{{Typing, 2, 3, Clapping},
+                                       {Drinking, 6, 1, Reading},
+                                       {Writing, 9, 2, Waving},
+                                       {Writing, 11, 3, Drinking},
+                                       {Clapping, 10, 1, StandingUp}}};
+
+Take takeNamed(SyntheticAction named, int subject, int take) {
+    for (const Take& wrong : planted)
+        if (wrong.named == named && wrong.subject == subject && wrong.take == take) return wrong;
+    return {.named = named, .subject = subject, .take = take, .performed = named};
+}
+
+QByteArray answerKey() {
+    const QStringList& names = datasets().get(u"synthetic"_s).classNames;
+    QString text = u"These recordings are synthetic: Kinelens generated them, and no person was recorded.\n\n"
+                   u"The following were given a wrong label on purpose:\n"_s;
+    for (const Take& wrong : planted)
+        text += u"  %1 is labelled \"%2\" and shows \"%3\"\n"_s.arg(
+            wrong.name(), names.at(static_cast<int>(wrong.named)), names.at(static_cast<int>(wrong.performed)));
+    return text.toUtf8();
+}
+
+} // namespace
+
+void writeSyntheticRecordings(const QString& folder, int subjects, int takes, JobContext& job) {
+    makeFolder(folder);
+    for (int subject = 1; subject <= subjects; ++subject) {
+        job.stopIfCancelled();
+        job.report({.stage = u"Generating"_s, .done = subject - 1, .total = subjects});
+        std::vector<Result<void>> written(static_cast<std::size_t>(takes) * syntheticActionCount);
+        parallelFor(std::ssize(written), [&](qsizetype index) {
+            const Take take =
+                takeNamed(static_cast<SyntheticAction>(index / takes), subject, static_cast<int>(index % takes) + 1);
+            const QString path = folder + u'/' + take.name() + u".skeleton"_s;
+            // A planted take gets a number of its own, so that it is no copy of another.
+            const int number = take.named == take.performed ? take.take : 100 + take.take;
+            if (!QFileInfo::exists(path))
+                written[index] = attempt([&] { writeFile(path, toNtuText(perform(take.performed, subject, number))); });
+        });
+        for (const Result<void>& result : written)
+            if (!result) fail(result.error().message);
+    }
+}
+
+QString defaultDemoFolder() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + u"/kinelens/demo"_s;
+}
+
+Project openDemoProject(const QString& folder) {
+    const QDir place(folder);
+    if (place.exists() && !place.isEmpty() && !place.exists(recordingsFolder))
+        refuse(u"%1 holds other files. Give the demo a new or empty folder."_s.arg(folder));
+    makeFolder(place.filePath(recordingsFolder));
+    return Project::openOrCreate(folder);
+}
+
+void importDemoData(const Project& project, JobContext& job) {
+    const QString folder = QDir(project.folder()).filePath(recordingsFolder);
+    writeFile(project.folder() + u"/README.txt"_s, answerKey());
+    writeSyntheticRecordings(folder, 12, 4, job);
+    const ImportResult result = importFiles(project, findFiles({.paths = {folder}}, job), job);
+    if (!result.problems.isEmpty()) fail(result.problems.first().path + u": "_s + result.problems.first().text);
+    job.note(result.summary());
+}
+
+QList<TrainRequest> demoRuns() {
+    const QMap<QString, QString> small{
+        {u"widths"_s, u"16,32,32,64"_s}, {u"strides"_s, u"1,2,1,2"_s}, {u"frames"_s, u"20"_s}, {u"batch"_s, u"16"_s},
+        {u"rotate"_s, u"15"_s},          {u"tilt"_s, u"3"_s},          {u"epochs"_s, u"30"_s}};
+    return {{.run = u"teacher"_s, .model = u"aagcn"_s, .settings = small, .resume = true},
+            {.run = u"student"_s, .model = u"agcnnet"_s, .teacher = u"teacher"_s, .settings = small, .resume = true}};
+}
+
+QString demoHint(const Evaluation& evaluation) {
+    const qsizetype weakest = evaluation.weakestClass();
+    const qsizetype other = weakest < 0 ? -1 : evaluation.mostConfusedWith(weakest);
+    if (other < 0) return u"The student gets every test clip right."_s;
+    return u"The student is weakest on %1, which it most often takes for %2."_s.arg(
+        inQuotes(evaluation.classes[weakest].actionClass.name), inQuotes(evaluation.classes[other].actionClass.name));
+}
+
+} // namespace kinelens

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "actions/demo/synthetic_actions.h"
+#include "actions/train/train_request.h"
+#include "core/jobs/job_context.h"
+#include "core/runs/evaluation.h"
+#include "core/store/project.h"
+
+namespace kinelens {
+
+/// Writes synthetic .skeleton files of every action, a few of them under the wrong class, and a note that says which.
+/// Files that are there already are left alone.
+void writeSyntheticRecordings(const QString& folder, int subjects, int takes, JobContext& job);
+
+/// Where the demo lives unless the user names a folder.
+QString defaultDemoFolder();
+
+/// Opens the demo's project, or creates it. A folder that holds anything else is refused.
+Project openDemoProject(const QString& folder);
+
+/// Generates and imports whatever the demo's project lacks.
+void importDemoData(const Project& project, JobContext& job);
+
+/// The teacher, then the student. Each resumes, so the demo can be stopped and run again.
+QList<TrainRequest> demoRuns();
+
+/// Says which class to look at first.
+QString demoHint(const Evaluation& evaluation);
+
+} // namespace kinelens

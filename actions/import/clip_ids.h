@@ -1,0 +1,36 @@
+#pragma once
+
+#include "actions/import/find_files.h"
+#include "core/catalog.h"
+
+#include <QSet>
+
+namespace kinelens {
+
+/// Decides which clip each file of one import belongs to.
+class ClipIds {
+public:
+    ClipIds(const Catalog& catalog, const QList<FoundFile>& files);
+
+    /// The clip that already holds this file, judged by its path, size and time alone. Empty if there is none.
+    QString unchanged(const FoundFile& file) const { return unchanged_.value(file.path); }
+
+    /// The clip that already holds these values under this file's name, as after a folder was moved. Each is given
+    /// out once.
+    QString claimCopy(const FoundFile& file, const QString& fingerprint);
+
+    /// The file's name where that is unique, else its path below the imported folder, else that with a number.
+    QString claimNew(const FoundFile& file);
+
+private:
+    using Slot = std::pair<QString, QString>;
+
+    QHash<QString, QString> unchanged_;
+    QMultiHash<Slot, QString> copies_; ///< By file name and fingerprint.
+    QSet<Slot> taken_;                 ///< Clip ids and roles.
+    QHash<Slot, int> askedFor_;        ///< Likewise.
+};
+
+Source sourceOf(const FoundFile& file);
+
+} // namespace kinelens

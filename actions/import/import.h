@@ -1,0 +1,31 @@
+#pragma once
+
+#include "actions/import/find_files.h"
+#include "core/store/project.h"
+
+namespace kinelens {
+
+struct ImportResult {
+    qsizetype added = 0;
+    qsizetype alreadyThere = 0;
+    qsizetype labelled = 0; ///< Clips that got their first label.
+    QStringList datasets;
+    QList<FileMessage> problems; ///< Files that did not come in, and why.
+    QList<FileMessage> repairs;  ///< Files that did, and what was amiss in them.
+
+    QString summary() const;
+};
+
+/// Adds the clips, labels, attributes and splits that the project lacks, and changes none that it has. A bad file is
+/// listed, and the rest still come in.
+ImportResult importFiles(const Project& project, const FoundFiles& found, JobContext& job);
+
+struct ReadFile {
+    QString format;
+    Recording recording;
+};
+
+/// Reads one file, with no project. Errors name the file.
+ReadFile readRecording(const QString& path);
+
+} // namespace kinelens

@@ -1,0 +1,81 @@
+#include "actions/loaded_model.h"
+
+#include "models/engine_loader.h"
+
+namespace kinelens {
+namespace {
+
+constexpr std::size_t memoryBudget = std::size_t{2} << 30U;
+
+} // namespace
+
+LoadedModel LoadedModel::untrained(RunRecord record) {
+    const Model& model = models().get(record.recipe.model);
+    auto pipeline = model.makePipeline(record.recipe, record.inputShape);
+    auto network = loadEngine().createNetwork(pipeline->network(record.classes.size()), record.recipe.seed);
+    return {.record = std::move(record),
+            .streamKind = model.streamKind,
+            .pipeline = std::move(pipeline),
+            .network = std::move(network)};
+}
+
+LoadedModel LoadedModel::of(const StoredRun& run) {
+    LoadedModel model = untrained(run.record());
+    model.network->load(run.weights());
+    return model;
+}
+
+const StreamInfo* LoadedModel::streamOf(const Clip& clip) const {
+    const StreamInfo* stream = clip.stream(streamKind);
+    return stream != nullptr && pipeline->objection(stream->details).isEmpty() ? stream : nullptr;
+}
+
+SampleSet::SampleSet(const Project& project, const LoadedModel& model, QList<const Clip*> clips)
+    : project_(project), model_(model), clips_(std::move(clips)), kept_(clips_.size()) {}
+
+std::shared_ptr<const Sample> SampleSet::sample(qsizetype index) {
+    if (kept_[index]) return kept_[index];
+    const StreamInfo* stream = model_.streamOf(*clips_[index]);
+    if (stream == nullptr) fail(u"The clip %1 has no stream that the model takes."_s.arg(inQuotes(clips_[index]->id)));
+    auto prepared = model_.pipeline->prepare(*project_.openStream(*stream));
+    if (keptBytes_ < memoryBudget) {
+        kept_[index] = prepared;
+        keptBytes_ += prepared->bytes();
+    }
+    return prepared;
+}
+
+void SampleSet::preload(JobContext& job) {
+    for (qsizetype index = 0; index < clips_.size() && keptBytes_ < memoryBudget; ++index) {
+        job.stopIfCancelled();
+        sample(index);
+        job.report({.stage = u"Loading"_s, .done = index + 1, .total = clips_.size()});
+    }
+}
+
+NamedArrays SampleSet::trainingBatch(std::span<const engine::Draw> draws) {
+    std::vector<Showing> batch;
+    for (const engine::Draw& draw : draws)
+        batch.push_back({.sample = sample(static_cast<qsizetype>(draw.sample)), .seed = draw.seed});
+    return model_.pipeline->collate(batch);
+}
+
+Scores SampleSet::score(const QString& stage, JobContext& job) {
+    const qsizetype batchSize = model_.record.recipe.settings[u"batch"].toInteger();
+    Scores scores;
+    for (qsizetype first = 0; first < clips_.size(); first += batchSize) {
+        job.stopIfCancelled();
+        std::vector<Showing> batch;
+        for (qsizetype index = first; index < std::min(first + batchSize, clips_.size()); ++index) {
+            batch.push_back({.sample = sample(index)});
+            scores.clips << clips_[index]->id;
+        }
+        const NamedArrays outputs = model_.network->infer(model_.pipeline->collate(batch), false, stopWith(job));
+        scores.logits.append(arrayNamed(outputs, "logits"));
+        scores.features.append(arrayNamed(outputs, "features"));
+        if (!stage.isEmpty()) job.report({.stage = stage, .done = scores.clips.size(), .total = clips_.size()});
+    }
+    return scores;
+}
+
+} // namespace kinelens

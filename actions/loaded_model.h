@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/jobs/job_context.h"
+#include "core/store/run_store.h"
+#include "models/model.h"
+
+namespace kinelens {
+
+/// A run's pipeline and network, in memory. It belongs to one thread.
+struct LoadedModel {
+    RunRecord record;
+    QString streamKind;
+    std::unique_ptr<Pipeline> pipeline;
+    std::unique_ptr<engine::Network> network;
+
+    /// With the first weights that its seed gives.
+    static LoadedModel untrained(RunRecord record);
+    static LoadedModel of(const StoredRun& run);
+
+    /// The clip's stream that this model reads, or null if it has none that fits.
+    const StreamInfo* streamOf(const Clip& clip) const;
+};
+
+/// Some clips, as one model's pipeline prepares them. They are kept in memory as far as a budget allows, and read
+/// again from the project past that.
+class SampleSet {
+public:
+    SampleSet(const Project& project, const LoadedModel& model, QList<const Clip*> clips);
+
+    /// Reads ahead, in the order in which the clips are stored.
+    void preload(JobContext& job);
+    NamedArrays trainingBatch(std::span<const engine::Draw> draws);
+    /// Runs the model on each clip, unaugmented. With no stage it reports no progress.
+    Scores score(const QString& stage, JobContext& job);
+
+private:
+    std::shared_ptr<const Sample> sample(qsizetype index);
+
+    const Project& project_;
+    const LoadedModel& model_;
+    QList<const Clip*> clips_;
+    std::vector<std::shared_ptr<const Sample>> kept_;
+    std::size_t keptBytes_ = 0;
+};
+
+inline engine::StopRequested stopWith(const JobContext& job) {
+    return [&job] { return job.cancelRequested(); };
+}
+
+} // namespace kinelens

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "actions/import/find_files.h"
+#include "core/runs/run_results.h"
+#include "core/store/run_store.h"
+#include "core/streams/explanation.h"
+
+namespace kinelens {
+
+struct Prediction {
+    QString id; ///< A clip's, or a file's path.
+    QList<Guess> guesses;
+};
+
+struct Predictions {
+    QList<Prediction> predictions;
+    QStringList problems;
+};
+
+/// Every clip of the project that the run can take. Those that it had not scored are added to its scores.
+Predictions predictClips(const Project& project, const QString& runName, JobContext& job);
+
+/// Files, or folders of them, which stay outside the project.
+Predictions predictFiles(const Project& project, const QString& runName, const QStringList& paths, JobContext& job);
+
+struct Inspection {
+    QString role; ///< Of the stream that the explanation is about.
+    QList<Guess> guesses;
+    Explanation explanation;
+};
+
+struct LoadedModel;
+
+/// Runs one clip at a time, for the window. It keeps the last run's network loaded, and belongs to one thread.
+class Inspector {
+public:
+    Inspection inspect(const Project& project, const StoredRun& run, const Clip& clip, JobContext& job);
+
+private:
+    std::optional<StoredRun> run_;
+    std::shared_ptr<LoadedModel> model_;
+};
+
+} // namespace kinelens

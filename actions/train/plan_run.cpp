@@ -1,0 +1,173 @@
+#include "actions/train/plan_run.h"
+
+#include "actions/train/choose_split.h"
+#include "core/query/clip_fields.h"
+#include "core/store/run_store.h"
+#include "models/model.h"
+
+#include <QSet>
+
+namespace kinelens {
+namespace {
+
+QString orElse(const QString& given, const QString& fallback) {
+    return given.isEmpty() ? fallback : given;
+}
+
+Recipe recipeFor(const TrainRequest& request, const std::optional<RunRecord>& parent) {
+    if (request.model.isEmpty()) refuse(u"Name a model: %1."_s.arg(models().names().join(u", ")));
+    const Model& model = models().get(request.model);
+    Recipe recipe{.model = model.name,
+                  .preset = orElse(request.preset, presetNames().first()),
+                  .input = orElse(request.input, parent ? parent->recipe.input : model.inputs.first()),
+                  .seed = request.seed.value_or(0),
+                  .where = request.where.trimmed(),
+                  .split = request.split,
+                  .test = request.test.trimmed(),
+                  .validation = request.validation.trimmed(),
+                  .teacher = request.teacher,
+                  .init = request.init};
+    if (parent && parent->recipe.model != model.name)
+        refuse(u"%1 cannot start from %2, which is an %3 run."_s.arg(model.name, inQuotes(request.init),
+                                                                     parent->recipe.model));
+    if (!model.inputs.contains(recipe.input))
+        refuse(u"%1 has no input %2. Choose from: %3."_s.arg(model.name, inQuotes(recipe.input),
+                                                             model.inputs.join(u", ")));
+
+    recipe.settings = model.preset(recipe.preset);
+    for (const Setting& setting : model.settings())
+        if (parent && setting.inherited) recipe.settings[setting.name] = parent->recipe.settings[setting.name];
+    for (const auto& [name, text] : request.settings.asKeyValueRange())
+        recipe.settings[name] = model.setting(name).parse(text);
+    return recipe;
+}
+
+QList<const Clip*> trainableClips(const Catalog& catalog, const Recipe& recipe) {
+    const QString& kind = models().get(recipe.model).streamKind;
+    QList<const Clip*> clips = selectClips(catalog, recipe.where);
+    clips.removeIf([&](const Clip* clip) { return clip->label.isEmpty() || clip->stream(kind) == nullptr; });
+    if (clips.isEmpty())
+        refuse(recipe.where.isEmpty() ? u"The project has no labelled clip with a %1."_s.arg(kind)
+                                      : u"No labelled clip with a %1 matches %2."_s.arg(kind, inQuotes(recipe.where)));
+    return clips;
+}
+
+/// The classes that the clips have. A run on the whole project also gets its data sets' whole class lists, so that its
+/// network is the published one.
+void addSamples(RunRecord& record, const Catalog& catalog, const QList<const Clip*>& clips, const Split& split) {
+    QSet<QString> used;
+    QSet<QString> trained;
+    for (const Clip* clip : clips) {
+        used << clip->label;
+        if (split.parts.value(clip->id) == Part::Train) trained << clip->label;
+    }
+    if (used.size() < 2) refuse(u"The clips are all of one class, and training needs two."_s);
+
+    QHash<QString, qsizetype> indexOf;
+    QStringList untrained;
+    for (const ActionClass& entry : catalog.classes()) {
+        if (!used.contains(entry.id) && (entry.dataset.isEmpty() || !record.recipe.where.isEmpty())) continue;
+        if (used.contains(entry.id) && !trained.contains(entry.id)) untrained << entry.name;
+        indexOf.insert(entry.id, record.classes.size());
+        record.classes << entry;
+    }
+    if (!untrained.isEmpty()) record.notes << u"No training clip shows these classes: %1."_s.arg(someOf(untrained));
+    for (const Clip* clip : clips)
+        record.samples << RunSample{
+            .clip = clip->id, .part = split.parts.value(clip->id), .label = indexOf.value(clip->label)};
+}
+
+/// A run passes on what it learned, so neither it nor its own parents may have trained on the test clips.
+void checkUnseen(const Project& project, const RunRecord& record) {
+    QSet<QString> tested;
+    for (const RunSample& sample : record.samples)
+        if (sample.part == Part::Test) tested << sample.clip;
+    QStringList ancestors{record.recipe.teacher, record.recipe.init};
+    for (qsizetype index = 0; index < ancestors.size(); ++index) {
+        const QString name = ancestors[index];
+        if (name.isEmpty() || ancestors.indexOf(name) < index) continue;
+        const RunRecord ancestor = StoredRun::getFinished(project, name).record();
+        QStringList seen;
+        for (const RunSample& sample : ancestor.samples)
+            if (sample.part != Part::Test && tested.contains(sample.clip)) seen << sample.clip;
+        if (!seen.isEmpty())
+            refuse(
+                u"The run %1 learned from %2 of this one (%3), which would flatter the accuracy. Use its split."_s.arg(
+                    inQuotes(name), counted(seen.size(), u"test clip"_s), someOf(seen, 3)));
+        ancestors << ancestor.recipe.teacher << ancestor.recipe.init;
+    }
+}
+
+void checkTakes(const QString& runName, const RunRecord& run, const QList<const Clip*>& clips) {
+    const Model& model = models().get(run.recipe.model);
+    const auto pipeline = model.makePipeline(run.recipe, run.inputShape);
+    for (const Clip* clip : clips) {
+        const StreamInfo* stream = clip->stream(model.streamKind);
+        const QString objection =
+            stream != nullptr ? pipeline->objection(stream->details) : u"It has no %1."_s.arg(model.streamKind);
+        if (!objection.isEmpty())
+            refuse(u"The run %1 cannot take the clip %2. %3"_s.arg(inQuotes(runName), inQuotes(clip->id), objection));
+    }
+}
+
+} // namespace
+
+QString RunPlan::summary() const {
+    const auto count = [&](Part part) { return std::ranges::count(record.samples, part, &RunSample::part); };
+    QString text = counted(count(Part::Train), u"training clip"_s);
+    if (count(Part::Validation) > 0) text += u", "_s + counted(count(Part::Validation), u"validation clip"_s);
+    return u"%1 and %2 in %3 (%4)"_s.arg(
+        text, counted(count(Part::Test), u"test clip"_s), counted(record.classes.size(), u"class"_s, u"classes"_s),
+        record.recipe.test.isEmpty() ? u"split "_s + record.recipe.split : u"testing on "_s + record.recipe.test);
+}
+
+RunPlan planRun(const Project& project, const Catalog& catalog, const TrainRequest& request) {
+    if (request.run.trimmed().isEmpty()) refuse(u"The run needs a name."_s);
+    if (const auto taken = StoredRun::find(project, request.run))
+        refuse(u"There is already a run named %1. Choose another name%2."_s.arg(
+            inQuotes(request.run), taken->state() == RunState::Stopped ? u", or resume it"_s : QString()));
+    std::optional<RunRecord> parent;
+    if (!request.init.isEmpty()) parent = StoredRun::getFinished(project, request.init).record();
+
+    RunRecord record{.recipe = recipeFor(request, parent)};
+    QList<const Clip*> clips = trainableClips(catalog, record.recipe);
+    const ChosenSplit chosen = chooseSplit(project, catalog, clips, record.recipe);
+    clips.removeIf([&](const Clip* clip) { return !chosen.split.parts.contains(clip->id); });
+    record.recipe.split = chosen.split.name;
+    record.notes = chosen.notes;
+    addSamples(record, catalog, clips, chosen.split);
+
+    const Model& model = models().get(record.recipe.model);
+    QList<const StreamInfo*> streams;
+    for (const Clip* clip : clips)
+        streams << clip->stream(model.streamKind);
+    record.inputShape = parent ? parent->inputShape : model.measure(streams, record.recipe.settings);
+    checkTakes(orElse(request.init, request.run), record, clips);
+    if (!request.teacher.isEmpty())
+        checkTakes(request.teacher, StoredRun::getFinished(project, request.teacher).record(), clips);
+    checkUnseen(project, record);
+    return {.record = record, .seededSplit = chosen.seeded};
+}
+
+void checkResumes(const TrainRequest& request, const Recipe& recipe) {
+    const auto check = [&](const QString& what, const QString& asked, const QString& had) {
+        if (!asked.isEmpty() && asked != had)
+            refuse(u"The run %1 began with %2 %3, not %4. Resume it as it was, or start another."_s.arg(
+                inQuotes(request.run), what, inQuotes(had), inQuotes(asked)));
+    };
+    check(u"the model"_s, request.model, recipe.model);
+    check(u"the preset"_s, request.preset, recipe.preset);
+    check(u"the input"_s, request.input, recipe.input);
+    check(u"the clips"_s, request.where.trimmed(), recipe.where);
+    check(u"the split"_s, request.split, recipe.split);
+    check(u"the test query"_s, request.test.trimmed(), recipe.test);
+    check(u"the validation query"_s, request.validation.trimmed(), recipe.validation);
+    check(u"the teacher"_s, request.teacher, recipe.teacher);
+    check(u"the weights of"_s, request.init, recipe.init);
+    check(u"the seed"_s, QString::number(request.seed.value_or(recipe.seed)), QString::number(recipe.seed));
+    for (const auto& [name, text] : request.settings.asKeyValueRange())
+        check(name, Setting::format(models().get(recipe.model).setting(name).parse(text)),
+              Setting::format(recipe.settings[name]));
+}
+
+} // namespace kinelens

@@ -1,0 +1,17 @@
+find_package(CLI11 REQUIRED)
+find_package(indicators REQUIRED)
+
+kinelens_library(kinelens_cli
+    cli/clip_commands.cpp
+    cli/command_line.cpp
+    cli/console.cpp
+    cli/run_commands.cpp
+    cli/train_help.cpp
+)
+target_link_libraries(kinelens_cli PUBLIC kinelens_actions PRIVATE CLI11::CLI11 indicators::indicators)
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS KINELENS_VERSION="${PROJECT_VERSION}")
+
+add_executable(kinelens main.cpp)
+kinelens_configure(kinelens core)
+target_link_libraries(kinelens PRIVATE kinelens_cli)
+add_dependencies(kinelens kinelens_engine)

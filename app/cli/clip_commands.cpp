@@ -1,0 +1,134 @@
+#include "actions/import/import.h"
+#include "actions/label.h"
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "core/query/clip_fields.h"
+#include "core/store/clip_store.h"
+#include "core/store/label_store.h"
+#include "core/store/run_store.h"
+
+namespace kinelens {
+namespace {
+
+QJsonValue textOrNull(const QString& text) {
+    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
+}
+
+QJsonArray toJson(const QList<FileMessage>& messages) {
+    QJsonArray json;
+    for (const auto& [path, text] : messages)
+        json << QJsonObject{{u"file"_s, path}, {u"message"_s, text}};
+    return json;
+}
+
+QJsonObject toJson(const Clip& clip, const Catalog& catalog) {
+    QJsonArray kinds;
+    for (const StreamInfo& stream : clip.streams)
+        kinds << stream.kind;
+    return {{u"id"_s, clip.id},
+            {u"label"_s, textOrNull(catalog.className(clip.label))},
+            {u"attributes"_s, QJsonObject::fromVariantMap(clip.attributes)},
+            {u"streams"_s, kinds}};
+}
+
+} // namespace
+
+ExitCode infoCommand(const Arguments& arguments) {
+    const auto [format, recording] = readRecording(arguments.file);
+    QJsonObject facts = recording.details;
+    facts[u"kind"] = recording.kind;
+    facts[u"format"] = format;
+    facts[u"duration_us"] = recording.durationUs();
+    if (arguments.json) {
+        facts[u"notes"] = QJsonArray::fromStringList(recording.notes);
+        printJson(facts);
+        return ExitCode::Done;
+    }
+    QList<QStringList> rows;
+    for (const QString& key : QStringList{u"kind"_s, u"format"_s} + recording.details.keys())
+        rows << QStringList{key, facts.value(key).toVariant().toString()};
+    rows << QStringList{u"duration"_s, u"%1 s"_s.arg(static_cast<double>(recording.durationUs()) / 1e6, 0, 'f', 2)};
+    for (const QString& note : recording.notes)
+        rows << QStringList{u"note"_s, note};
+    printTable(rows);
+    return ExitCode::Done;
+}
+
+ExitCode importCommand(const Arguments& arguments) {
+    ConsoleJob job;
+    // First, so that a wrong call leaves no empty project behind.
+    const FoundFiles found = findFiles({.paths = arguments.files, .pattern = arguments.pattern}, job);
+    const ImportResult result = importFiles(Project::openOrCreate(arguments.project), found, job);
+    job.clearBar();
+
+    constexpr qsizetype mostRepairsShown = 20;
+    for (const auto& [path, text] : result.repairs.mid(0, mostRepairsShown))
+        printMessage(u"note: %1: %2"_s.arg(path, text));
+    if (result.repairs.size() > mostRepairsShown)
+        printMessage(u"note: %1 like these; --json lists all."_s.arg(
+            counted(result.repairs.size() - mostRepairsShown, u"more file"_s)));
+    for (const auto& [path, text] : result.problems)
+        printMessage(u"problem: %1: %2"_s.arg(path, text));
+    if (arguments.json)
+        printJson(QJsonObject{{u"added"_s, result.added},
+                              {u"already_there"_s, result.alreadyThere},
+                              {u"labelled"_s, result.labelled},
+                              {u"skipped"_s, QJsonArray::fromStringList(found.skipped)},
+                              {u"problems"_s, toJson(result.problems)},
+                              {u"notes"_s, toJson(result.repairs)}});
+    else
+        printLine(result.summary());
+    return result.problems.isEmpty() ? ExitCode::Done : ExitCode::Failed;
+}
+
+ExitCode listCommand(const Arguments& arguments) {
+    const Project project = Project::open(arguments.project);
+    const Catalog catalog = loadCatalog(project);
+    std::unique_ptr<RunResults> results;
+    if (!arguments.run.isEmpty()) {
+        const StoredRun run = StoredRun::getFinished(project, arguments.run);
+        results = std::make_unique<RunResults>(run.record(), run.scores());
+    }
+    const QueryFields fields = clipFields(catalog, results.get());
+    const Query filter(arguments.where, fields);
+    const QStringList runColumns = results ? QStringList{u"prediction"_s, u"confidence"_s, u"set"_s} : QStringList();
+    const QStringList columns = QStringList{u"id"_s, u"label"_s} + runColumns + catalog.attributeNames();
+
+    QJsonArray json;
+    QList<QStringList> rows{columns};
+    for (qsizetype index = 0; index < catalog.clips().size(); ++index) {
+        if (!filter.matches(index)) continue;
+        if (arguments.json) {
+            QJsonObject clip = toJson(catalog.clips().at(index), catalog);
+            for (const QString& column : runColumns)
+                clip[column] = QJsonValue::fromVariant(fields.constFind(column)->value(index));
+            json << clip;
+            continue;
+        }
+        QStringList& row = rows.emplaceBack();
+        for (const QString& column : columns)
+            row << displayText(fields.constFind(column)->value(index));
+    }
+    if (arguments.json)
+        printJson(json);
+    else
+        printTable(rows);
+    return ExitCode::Done;
+}
+
+ExitCode labelCommand(const Arguments& arguments) {
+    const Project project = Project::open(arguments.project);
+    const LabelResult result = labelClips(project, {arguments.clip}, arguments.className, false);
+    const QString before = Catalog(loadClasses(project), {}).className(result.before.first().classId);
+    const QString& now = result.actionClass.name;
+    if (result.classIsNew) printMessage(u"Added the new class %1."_s.arg(inQuotes(now)));
+    const auto shown = [](const QString& name) { return name.isEmpty() ? u"(no label)"_s : name; };
+    if (arguments.json)
+        printJson(
+            QJsonObject{{u"id"_s, arguments.clip}, {u"label"_s, textOrNull(now)}, {u"before"_s, textOrNull(before)}});
+    else
+        printLine(u"%1: %2 -> %3"_s.arg(arguments.clip, shown(before), shown(now)));
+    return ExitCode::Done;
+}
+
+} // namespace kinelens

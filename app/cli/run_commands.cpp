@@ -1,0 +1,142 @@
+#include "actions/demo/demo.h"
+#include "actions/predict.h"
+#include "actions/report.h"
+#include "actions/train/train.h"
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+
+namespace kinelens {
+namespace {
+
+QJsonObject toJson(const Tally& tally) {
+    const auto [low, high] = tally.interval();
+    return {{u"clips"_s, tally.clips},
+            {u"correct"_s, tally.correct},
+            {u"top1"_s, tally.clips > 0 ? QJsonValue(tally.accuracy()) : QJsonValue()},
+            {u"interval"_s, QJsonArray{low, high}}};
+}
+
+QJsonObject toJson(const Report& report) {
+    const Evaluation& evaluation = report.evaluation;
+    QJsonArray classes;
+    for (const auto& [actionClass, tally] : evaluation.classes) {
+        QJsonObject entry = toJson(tally);
+        entry[u"name"] = actionClass.name;
+        classes << entry;
+    }
+    QJsonArray confusion;
+    for (const QList<qint64>& row : evaluation.confusion)
+        confusion << QJsonArray::fromVariantList({row.begin(), row.end()});
+
+    QJsonObject json = toJson(evaluation.overall);
+    json[u"run"] = report.run;
+    json[u"recipe"] = report.record.recipe.toJson();
+    json[u"parameters"] = report.record.parameters;
+    json[u"classes"] = classes;
+    json[u"confusion"] = confusion;
+    json[u"relabelled"] = evaluation.relabelled;
+    json[u"with_imported_labels"] = toJson(evaluation.withImportedLabels);
+    json[u"notes"] = QJsonArray::fromStringList(report.record.notes);
+    return json;
+}
+
+void printClasses(const Evaluation& evaluation) {
+    QList<QStringList> rows{{u"class"_s, u"correct"_s, u"accuracy"_s, u"95% interval"_s, u"most often taken for"_s}};
+    for (qsizetype index = 0; index < evaluation.classes.size(); ++index) {
+        const auto& [actionClass, tally] = evaluation.classes[index];
+        if (tally.clips == 0) continue;
+        const qsizetype other = evaluation.mostConfusedWith(index);
+        rows << QStringList{actionClass.name, u"%1 of %2"_s.arg(tally.correct).arg(tally.clips),
+                            percent(tally.accuracy()),
+                            percent(tally.interval().first) + u" to "_s + percent(tally.interval().second),
+                            other < 0 ? QString()
+                                      : evaluation.classes[other].actionClass.name +
+                                            u" (%1)"_s.arg(evaluation.confusion[index][other])};
+    }
+    printTable(rows);
+}
+
+void print(const Report& report, bool json) {
+    if (json) {
+        printJson(toJson(report));
+        return;
+    }
+    printLine(u"Run %1: %2"_s.arg(report.run, report.record.describe()));
+    printLine(u"Test accuracy: "_s + report.evaluation.overall.describe());
+    if (report.evaluation.relabelled > 0) printLine(report.evaluation.describeRelabelling());
+    printLine();
+    printClasses(report.evaluation);
+    if (!report.record.notes.isEmpty()) printLine(u'\n' + report.record.notes.join(u'\n'));
+}
+
+QJsonObject toJson(const Prediction& prediction) {
+    QJsonArray top;
+    for (const Guess& guess : prediction.guesses)
+        top << QJsonObject{{u"class"_s, guess.actionClass.name}, {u"probability"_s, guess.probability}};
+    return {{u"id"_s, prediction.id},
+            {u"prediction"_s, prediction.guesses.first().actionClass.name},
+            {u"confidence"_s, prediction.guesses.first().probability},
+            {u"top"_s, top}};
+}
+
+} // namespace
+
+ExitCode trainCommand(const Arguments& arguments) {
+    const Project project = Project::open(arguments.project);
+    try {
+        ConsoleJob job;
+        train(project, arguments.training, job);
+    } catch (const Cancelled&) {
+        fail(u"Stopped. The same command with --resume continues the run."_s);
+    }
+    print(report(project, arguments.training.run), arguments.json);
+    return ExitCode::Done;
+}
+
+ExitCode predictCommand(const Arguments& arguments) {
+    const Project project = Project::open(arguments.project);
+    ConsoleJob job;
+    const Predictions all = arguments.files.isEmpty() ? predictClips(project, arguments.run, job)
+                                                      : predictFiles(project, arguments.run, arguments.files, job);
+    job.clearBar();
+    for (const QString& problem : all.problems)
+        printMessage(u"problem: "_s + problem);
+
+    QJsonArray json;
+    QList<QStringList> rows{{arguments.files.isEmpty() ? u"id"_s : u"file"_s, u"prediction"_s, u"confidence"_s}};
+    for (const Prediction& prediction : all.predictions) {
+        const Guess& best = prediction.guesses.first();
+        if (arguments.json)
+            json << toJson(prediction);
+        else
+            rows << QStringList{prediction.id, best.actionClass.name, QString::number(best.probability, 'f', 2)};
+    }
+    if (arguments.json)
+        printJson(json);
+    else if (!all.predictions.isEmpty())
+        printTable(rows);
+    return all.problems.isEmpty() ? ExitCode::Done : ExitCode::Failed;
+}
+
+ExitCode reportCommand(const Arguments& arguments) {
+    print(report(Project::open(arguments.project), arguments.run), arguments.json);
+    return ExitCode::Done;
+}
+
+ExitCode demoCommand(const Arguments& arguments) {
+    const Project project = openDemoProject(arguments.project);
+    ConsoleJob job;
+    importDemoData(project, job);
+    Report last;
+    for (const TrainRequest& request : demoRuns()) {
+        train(project, request, job);
+        last = report(project, request.run);
+        job.note(u"The %1 scores "_s.arg(request.run) + last.evaluation.overall.describe() + u" on synthetic clips."_s);
+    }
+    print(last, arguments.json);
+    printMessage(demoHint(last.evaluation));
+    printMessage(u"To watch its mistakes, open %1 in the window."_s.arg(project.folder()));
+    return ExitCode::Done;
+}
+
+} // namespace kinelens

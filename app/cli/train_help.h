@@ -1,0 +1,10 @@
+#pragma once
+
+#include <QString>
+
+namespace kinelens {
+
+/// The models, their inputs and their settings, from their declarations.
+QString trainHelp();
+
+} // namespace kinelens

@@ -1,0 +1,47 @@
+#include "app/cli/command_line.h"
+#include "app/cli/console.h"
+
+#include <QCoreApplication>
+
+#include <clocale>
+
+using namespace kinelens;
+
+namespace {
+
+bool hasDisplay() {
+#if defined(Q_OS_UNIX) && !defined(Q_OS_MACOS)
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+#else
+    return true;
+#endif
+}
+
+ExitCode run(int argc, char** argv) {
+    QCoreApplication::setOrganizationName(u"kinelens"_s);
+    QCoreApplication::setApplicationName(u"kinelens"_s);
+    const auto request = parseCommandLine(argc, argv, hasDisplay());
+    if (const auto* code = std::get_if<ExitCode>(&request)) return *code;
+
+    int qtArgumentCount = 1; // ours are not for Qt to read
+    if (const auto* call = std::get_if<RunCommand>(&request)) {
+        const QCoreApplication application(qtArgumentCount, argv);
+        std::setlocale(LC_NUMERIC, "C");
+        return call->command(call->arguments);
+    }
+    if (!hasDisplay())
+        fail(u"There is no display for the window. The commands work without one: see kinelens --help."_s);
+    return ExitCode::Done; // WINDOW
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return static_cast<int>(run(argc, argv));
+    } catch (const std::exception& error) {
+        printMessage(u"kinelens: "_s + error.what());
+        return static_cast<int>(dynamic_cast<const UsageError*>(&error) != nullptr ? ExitCode::WrongCall
+                                                                                   : ExitCode::Failed);
+    }
+}
