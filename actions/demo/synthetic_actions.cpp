@@ -54,29 +54,29 @@ Posture acting(SyntheticAction action, const Posture& rest, const Manner& manner
     };
     switch (action) {
     case Writing: // small loops that drift along a line, on a pad in the other hand
-        lookDown(9, 28);
-        other = {{-0.10F, 0.21F, 0.29F}, {0.6F, 0.1F, 1}};
-        leading = {{0.06F + 0.05F * progress + 0.009F * swing(3), 0.25F, 0.28F + 0.009F * swing(3, 0.25F)},
-                   {-0.6F, -0.1F + 0.12F * swing(3), 1}};
+        lookDown(8, 27);
+        other = {{-0.09F, 0.22F, 0.28F}, {0.6F, 0.2F, 1}};
+        leading = {{0.075F + 0.02F * progress + 0.007F * swing(3), 0.25F, 0.275F + 0.007F * swing(3, 0.25F)},
+                   {-0.6F, -0.05F + 0.1F * swing(3), 1}};
         break;
-    case Phone: // held in the other hand, and worked with a thumb or with a finger
-        lookDown(7, 28);
-        other = {{-0.09F, 0.23F, 0.27F}, {0.6F, 0.25F, 1}, manner.variant < 0.5F ? swing(2.3F) : 0};
-        leading = manner.variant < 0.5F
+    case Phone: // held in the other hand, and worked with both thumbs or with a finger
+        lookDown(7, 27);
+        other = {{-0.09F, 0.23F, 0.27F}, {0.6F, 0.25F, 1}, manner.variant < 0.6F ? swing(2.3F) : 0};
+        leading = manner.variant < 0.6F
                       ? HandPosture{{0.09F, 0.24F, 0.26F}, {-0.6F, 0.25F, 1}, swing(2.7F)}
-                      : HandPosture{{0.09F, 0.26F + 0.010F * swing(1.8F), 0.26F}, {-0.6F, 0.15F * swing(1.8F), 1}};
+                      : HandPosture{{0.09F, 0.25F + 0.008F * swing(1.8F), 0.27F}, {-0.6F, 0.15F * swing(1.8F), 1}};
         break;
     case Reading: { // both hands hold a book, and some readers turn a page
-        lookDown(5, 22);
+        lookDown(6, 23);
         const float turning = manner.variant < 0.4F ? ease(progress, 0.45F, 0.6F) - ease(progress, 0.6F, 0.75F) : 0;
-        other = {{-0.16F, 0.25F, 0.28F}, {0.25F, 0.55F, 1}};
-        leading = {{0.16F - 0.15F * turning, 0.25F + 0.05F * turning, 0.28F}, {-0.25F - turning, 0.55F, 1}};
+        other = {{-0.125F, 0.24F, 0.28F}, {0.4F, 0.4F, 1}};
+        leading = {{0.125F - 0.12F * turning, 0.24F + 0.05F * turning, 0.28F}, {-0.4F - turning, 0.4F, 1}};
         break;
     }
     case Typing:
-        lookDown(8, 14);
-        other = {{-0.13F, 0.20F + 0.005F * swing(4), 0.33F}, {0.2F, -0.1F + 0.2F * swing(4), 1}};
-        leading = {{0.13F, 0.20F + 0.005F * swing(4.6F), 0.33F}, {-0.2F, -0.1F + 0.2F * swing(4.6F), 1}};
+        lookDown(8, 19);
+        other = {{-0.12F, 0.21F + 0.005F * swing(4), 0.31F}, {0.35F, 0.2F * swing(4), 1}};
+        leading = {{0.12F, 0.21F + 0.005F * swing(4.6F), 0.31F}, {-0.35F, 0.2F * swing(4.6F), 1}};
         break;
     case Drinking: {
         const float sip = ease(progress, 0.25F, 0.45F) - ease(progress, 0.65F, 0.85F);

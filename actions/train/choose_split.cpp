@@ -38,12 +38,9 @@ ChosenSplit seeded(const QList<Split>& stored, const QList<const Clip*>& clips) 
 ChosenSplit byName(const Project& project, const QList<const Clip*>& clips, const QString& name) {
     const QList<Split> stored = loadSplits(project);
     if (name == seededSplitName) return seeded(stored, clips);
-    QStringList names;
-    for (const Split& split : stored) {
+    for (const Split& split : stored)
         if (split.name == name) return {.split = split};
-        names << split.name;
-    }
-    if (!names.contains(seededSplitName)) names << seededSplitName;
+    const QStringList names = splitChoices(loadSplitNames(project));
     refuse(u"There is no split %1. Choose from: %2."_s.arg(inQuotes(name), names.join(u", ")));
 }
 
@@ -69,6 +66,11 @@ void holdOutValidation(Split& split, const Catalog& catalog, const QList<const C
 }
 
 } // namespace
+
+QStringList splitChoices(QStringList stored) {
+    if (!stored.contains(seededSplitName)) stored << seededSplitName;
+    return stored;
+}
 
 ChosenSplit chooseSplit(const Project& project, const Catalog& catalog, const QList<const Clip*>& clips,
                         const Recipe& recipe) {

@@ -11,6 +11,9 @@ struct ChosenSplit {
     QStringList notes;
 };
 
+/// The names that a recipe can give: the project's, and the seeded split.
+QStringList splitChoices(QStringList stored);
+
 /// The recipe's test query or named split; else the first standard split that has both training and test clips; else
 /// the seeded 80/20.
 ChosenSplit chooseSplit(const Project& project, const Catalog& catalog, const QList<const Clip*>& clips,

@@ -13,6 +13,7 @@ namespace kinelens {
 
 /// Each lane is one long-lived thread that takes its jobs in order.
 enum class Lane : quint8 { Training, Import, Playback, Inference, Store };
+inline constexpr std::size_t laneCount = 5;
 
 class JobQueue : public QObject {
     Q_OBJECT
@@ -45,7 +46,7 @@ private:
     using Completion = std::function<void()>;
     void enqueue(Lane lane, const std::shared_ptr<Job>& job, std::function<Completion()> task);
 
-    std::array<QThreadPool, 5> lanes_;
+    std::array<QThreadPool, laneCount> lanes_;
     QList<std::pair<Lane, std::shared_ptr<Job>>> pending_;
 };
 

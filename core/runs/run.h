@@ -53,6 +53,8 @@ struct EpochFigures {
     std::optional<double> featureLoss;
     std::optional<double> validationAccuracy;
     double seconds = 0;
+
+    bool operator==(const EpochFigures&) const = default;
 };
 
 using Curves = QList<EpochFigures>;

@@ -22,11 +22,16 @@ public:
     const NamedTensors& parameters() const { return parameters_; }
     const NamedTensors& memory() const { return memory_; }
 
-    /// Uses up the gradients. A parameter without one is left alone.
+    void clearGradients() const {
+        for (const auto& [name, parameter] : parameters_)
+            parameter.mutable_grad().reset();
+    }
+
+    /// A parameter without a gradient is left alone.
     void step(double rate) {
         const at::NoGradGuard noGradients;
-        for (auto& [name, parameter] : parameters_) {
-            const Tensor gradient = std::exchange(parameter.mutable_grad(), Tensor());
+        for (const auto& [name, parameter] : parameters_) {
+            const Tensor& gradient = parameter.grad();
             if (!gradient.defined()) continue;
             if (adam_)
                 stepAdam(name, parameter, gradient, rate);

@@ -26,6 +26,7 @@ public:
         if (epoch != drawnEpoch_) beginEpoch(epoch);
         const auto draws = std::span(draws_).subspan(index % stepsPerEpoch() * batchSize(), batchSize());
 
+        optimiser_.clearGradients();
         StepResult result;
         runStoppable(stop, [&] { result = computeGradients(draws); });
         const double progress = (static_cast<double>(index) + 0.5) / static_cast<double>(stepsPerEpoch());

@@ -1,0 +1,14 @@
+set(vtk_modules CommonCore CommonDataModel FiltersCore FiltersSources GUISupportQt RenderingCore RenderingOpenGL2)
+find_package(VTK REQUIRED COMPONENTS ${vtk_modules})
+list(TRANSFORM vtk_modules PREPEND VTK::)
+
+kinelens_widgets_library(kinelens_viz
+    colours.cpp
+    orbit_camera.cpp
+    scene.cpp
+    scene_widget.cpp
+    skeleton/skeleton_content.cpp
+    skeleton/skeleton_scene.cpp
+)
+target_link_libraries(kinelens_viz PUBLIC kinelens_core PRIVATE ${vtk_modules})
+vtk_module_autoinit(TARGETS kinelens_viz MODULES ${vtk_modules})

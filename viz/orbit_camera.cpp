@@ -1,0 +1,64 @@
+#include "viz/orbit_camera.h"
+
+#include <QQuaternion>
+#include <QtMath>
+
+#include <vtkCamera.h>
+#include <vtkRenderer.h>
+
+namespace kinelens {
+namespace {
+
+constexpr float fieldOfViewDegrees = 30;
+
+/// With no turn the camera looks along +z, as the one that made the recording did.
+QQuaternion orientation(float azimuthDegrees, float elevationDegrees) {
+    return QQuaternion::fromEulerAngles(elevationDegrees, azimuthDegrees, 0);
+}
+
+} // namespace
+
+void OrbitCamera::frame(QVector3D centre, float radius) {
+    centre_ = centre;
+    radius_ = radius;
+    apply();
+}
+
+void OrbitCamera::orbit(QPointF movement) {
+    constexpr float degreesPerHeight = 200;
+    view_.azimuthDegrees -= degreesPerHeight * static_cast<float>(movement.x());
+    view_.elevationDegrees =
+        std::clamp(view_.elevationDegrees + degreesPerHeight * static_cast<float>(movement.y()), -10.0F, 88.0F);
+    apply();
+}
+
+void OrbitCamera::pan(QPointF movement) {
+    view_.offset += orientation(view_.azimuthDegrees, view_.elevationDegrees) * QVector3D(movement) * 2 * radius_ /
+                    view_.magnification;
+    apply();
+}
+
+void OrbitCamera::zoom(double factor) {
+    view_.magnification = std::clamp(view_.magnification * static_cast<float>(factor), 0.2F, 12.0F);
+    apply();
+}
+
+void OrbitCamera::reset() {
+    view_ = {};
+    apply();
+}
+
+void OrbitCamera::apply() const {
+    const float distance = radius_ / std::tan(qDegreesToRadians(fieldOfViewDegrees / 2)) / view_.magnification;
+    const QVector3D target = centre_ + view_.offset;
+    const QVector3D eye =
+        target - orientation(view_.azimuthDegrees, view_.elevationDegrees) * QVector3D(0, 0, distance);
+    vtkCamera* camera = renderer_->GetActiveCamera();
+    camera->SetViewAngle(fieldOfViewDegrees);
+    camera->SetFocalPoint(target.x(), target.y(), target.z());
+    camera->SetPosition(eye.x(), eye.y(), eye.z());
+    camera->SetViewUp(0, 1, 0);
+    camera->SetClippingRange(distance / 50, distance + 20 * radius_);
+}
+
+} // namespace kinelens

@@ -1,0 +1,12 @@
+#include "viz/scene.h"
+
+#include "viz/skeleton/skeleton_scene.h"
+
+namespace kinelens {
+
+Registry<SceneKind>& sceneKinds() {
+    static Registry<SceneKind> kinds(u"view"_s, {skeletonSceneKind()});
+    return kinds;
+}
+
+} // namespace kinelens

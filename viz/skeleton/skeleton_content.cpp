@@ -1,0 +1,35 @@
+#include "viz/skeleton/skeleton_content.h"
+
+#include "core/skeleton/upright.h"
+
+namespace kinelens {
+
+SkeletonContent::SkeletonContent(const SkeletonStream& stream, TimeRange range) : skeletons(stream.read(range)) {
+    const auto first = std::ranges::lower_bound(stream.frameTimes(), range.begin);
+    times.assign(first, first + skeletons.frames());
+
+    std::array<std::vector<float>, 3> axes;
+    std::vector<float> lowest;
+    for (qsizetype frame = 0; frame < skeletons.frames(); ++frame)
+        for (qsizetype person = 0; person < skeletons.people; ++person) {
+            float sole = missingValue;
+            for (const QVector3D point : skeletons.pose(frame, person)) {
+                if (!isPresent(point)) continue;
+                sole = std::fmin(sole, point.y());
+                for (int axis = 0; axis < 3; ++axis)
+                    axes.at(axis).push_back(point[axis]);
+            }
+            if (!std::isnan(sole)) lowest.push_back(sole);
+        }
+    if (lowest.empty()) return;
+
+    // Quantiles, because a tracker's stray joints would otherwise decide the floor and the framing.
+    floor = quantile(lowest, 0.2) - 0.02F;
+    const QVector3D low(quantile(axes[0], 0.01), floor, quantile(axes[2], 0.01));
+    const QVector3D high(quantile(axes[0], 0.99), quantile(axes[1], 0.995), quantile(axes[2], 0.99));
+    const QVector3D half = (high - low) / 2;
+    centre = low + half;
+    radius = 0.1F + 1.12F * std::max({half.y() + 0.1F * half.z(), 0.8F * std::hypot(half.x(), half.z()), 0.3F});
+}
+
+} // namespace kinelens

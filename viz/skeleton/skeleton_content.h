@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/skeleton/skeleton_stream.h"
+#include "viz/scene.h"
+
+namespace kinelens {
+
+/// A span of skeletons, with the floor and the space that they move in.
+struct SkeletonContent final : SceneContent {
+    SkeletonContent(const SkeletonStream& stream, TimeRange range);
+
+    Skeletons skeletons;
+    std::vector<std::int64_t> times;
+    float floor = 0;
+    QVector3D centre;
+    float radius = 1;
+};
+
+} // namespace kinelens
