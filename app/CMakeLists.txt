@@ -11,7 +11,14 @@ kinelens_library(kinelens_cli
 target_link_libraries(kinelens_cli PUBLIC kinelens_actions PRIVATE CLI11::CLI11 indicators::indicators)
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS KINELENS_VERSION="${PROJECT_VERSION}")
 
+kinelens_widgets_library(kinelens_window
+    window/demo_tour.cpp
+    window/main_window.cpp
+    window/run_window.cpp
+)
+target_link_libraries(kinelens_window PUBLIC kinelens_widgets)
+
 add_executable(kinelens main.cpp)
-kinelens_configure(kinelens core)
-target_link_libraries(kinelens PRIVATE kinelens_cli)
+kinelens_configure(kinelens widgets)
+target_link_libraries(kinelens PRIVATE kinelens_cli kinelens_window)
 add_dependencies(kinelens kinelens_engine)

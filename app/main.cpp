@@ -1,5 +1,6 @@
 #include "app/cli/command_line.h"
 #include "app/cli/console.h"
+#include "app/window/run_window.h"
 
 #include <QCoreApplication>
 
@@ -23,15 +24,16 @@ ExitCode run(int argc, char** argv) {
     const auto request = parseCommandLine(argc, argv, hasDisplay());
     if (const auto* code = std::get_if<ExitCode>(&request)) return *code;
 
-    int qtArgumentCount = 1; // ours are not for Qt to read
     if (const auto* call = std::get_if<RunCommand>(&request)) {
+        int qtArgumentCount = 1; // ours are not for Qt to read
         const QCoreApplication application(qtArgumentCount, argv);
         std::setlocale(LC_NUMERIC, "C");
         return call->command(call->arguments);
     }
     if (!hasDisplay())
         fail(u"There is no display for the window. The commands work without one: see kinelens --help."_s);
-    return ExitCode::Done; // WINDOW
+    const auto& wanted = std::get<OpenWindow>(request);
+    return runWindow(argv, wanted.paths, wanted.demoFolder) == 0 ? ExitCode::Done : ExitCode::Failed;
 }
 
 } // namespace

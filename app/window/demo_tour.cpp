@@ -1,0 +1,44 @@
+#include "app/window/demo_tour.h"
+
+#include "actions/demo/demo.h"
+#include "widgets/workbench.h"
+
+namespace kinelens {
+namespace {
+
+/// The student waits for its teacher, so cancelling the teacher ends the tour.
+void trainBoth(Workbench& workbench) {
+    const TrainRequest teacher = demoRuns().first(), student = demoRuns().last();
+    auto* tour = new QObject(&workbench);
+    QObject::connect(&workbench.work(), &BackgroundWork::trained, tour,
+                     [&workbench, teacher, student](const QString& run) {
+                         if (run == teacher.run) workbench.work().startTraining(student);
+                         if (run == student.run) workbench.project().showRuns(student.run, teacher.run);
+                     });
+    QObject::connect(&workbench.project(), &OpenProject::shownRunsChanged, tour, [&workbench, student, tour] {
+        const ShownRun* shown = workbench.project().run();
+        if (shown == nullptr || shown->run.name() != student.run || workbench.project().comparison() == nullptr) return;
+        workbench.banner().say(demoHint(shown->evaluation) +
+                               u" Click its bar, at the top of the chart below, to watch its mistakes. A few of these "
+                               u"synthetic clips are mislabelled on purpose: type the right name to mend one."_s);
+        tour->deleteLater();
+    });
+    workbench.work().startTraining(teacher);
+}
+
+} // namespace
+
+void startDemoTour(Workbench& workbench) {
+    workbench.banner().say(u"These clips are synthetic. A teacher and then a student are training on them, which takes "
+                           u"about a minute. Meanwhile, choose a clip, press Space and drag the view."_s);
+    workbench.project().start(Lane::Import, u"Make the synthetic clips"_s, &workbench, importDemoData,
+                              [&workbench](const Result<void>& result) {
+                                  workbench.project().refresh();
+                                  if (result)
+                                      trainBoth(workbench);
+                                  else
+                                      workbench.banner().say(result.error().message, Banner::Tone::Problem);
+                              });
+}
+
+} // namespace kinelens

@@ -1,0 +1,41 @@
+#include "widgets/charts/legend.h"
+
+#include "core/text.h"
+
+#include <QPainter>
+
+namespace kinelens {
+
+Legend attentionLegend(const QString& partName, std::span<const float> weights) {
+    const ColourScale scale = attentionScale(weights);
+    const int decimals = scale.high - scale.low < 0.05 ? 3 : 2;
+    return {.title = partName + u" attention (gate, 0 to 1)"_s,
+            .scale = scale,
+            .lowText = QString::number(scale.low, 'f', decimals),
+            .highText = QString::number(scale.high, 'f', decimals)};
+}
+
+double paintLegend(QPainter& painter, const QRectF& area, const QPalette& palette, const Legend& legend,
+                   double barWidth) {
+    constexpr double gap = 5;
+    double x = area.left();
+    const auto write = [&](const QString& text) {
+        if (text.isEmpty()) return;
+        const double width = painter.fontMetrics().horizontalAdvance(text);
+        painter.drawText(QRectF(x, area.top(), width + 1, area.height()), Qt::AlignVCenter, text);
+        x += width + gap;
+    };
+    painter.setPen(palette.color(QPalette::PlaceholderText));
+    write(legend.title + u' ');
+    write(legend.lowText);
+    QLinearGradient gradient(x, 0, x + barWidth, 0);
+    for (qsizetype stop = 0; stop < legend.scale.stops.size(); ++stop)
+        gradient.setColorAt(static_cast<double>(stop) / static_cast<double>(legend.scale.stops.size() - 1),
+                            legend.scale.stops[stop]);
+    painter.fillRect(QRectF(x, area.center().y() - 4, barWidth, 8), gradient);
+    x += barWidth + gap;
+    write(legend.highText);
+    return x;
+}
+
+} // namespace kinelens

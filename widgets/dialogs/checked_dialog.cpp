@@ -1,0 +1,54 @@
+#include "widgets/dialogs/checked_dialog.h"
+
+#include "core/text.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/common/theme.h"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QPushButton>
+
+namespace kinelens {
+
+CheckedDialog::CheckedDialog(const QString& title, const QString& verb, QWidget* parent)
+    : QDialog(parent), body_(new QVBoxLayout), verdict_(plainLabel({}, Wrap::Yes)) {
+    setWindowTitle(title);
+    setAttribute(Qt::WA_DeleteOnClose);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    accept_ = buttons->addButton(verb, QDialogButtonBox::AcceptRole);
+    accept_->setObjectName(u"accept"_s);
+    accept_->setDefault(true);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    verdict_->setObjectName(u"verdict"_s);
+    verdict_->setMinimumHeight(3 * fontMetrics().lineSpacing());
+    verdict_->setAlignment(Qt::AlignTop);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(body_, 1);
+    layout->addWidget(verdict_);
+    layout->addWidget(buttons);
+
+    pause_.setSingleShot(true);
+    pause_.setInterval(150);
+    connect(&pause_, &QTimer::timeout, this, [this] { check(ticket_); });
+    recheck();
+}
+
+void CheckedDialog::recheck() {
+    ++ticket_;
+    accept_->setEnabled(false);
+    pause_.start();
+}
+
+bool CheckedDialog::conclude(int ticket, bool acceptable, const QString& text) {
+    if (ticket != ticket_) return false;
+    QPalette colours = palette();
+    if (!acceptable) colours.setColor(QPalette::WindowText, wrongColour());
+    verdict_->setPalette(colours);
+    verdict_->setText(text);
+    accept_->setEnabled(acceptable);
+    return true;
+}
+
+} // namespace kinelens

@@ -1,0 +1,109 @@
+#include "widgets/panels/player.h"
+
+#include "widgets/common/icons.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/panels/stream_view.h"
+#include "widgets/panels/timeline.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QSplitter>
+#include <QToolButton>
+
+namespace kinelens {
+namespace {
+
+QToolButton* buttonFor(QAction* action, const QString& icon) {
+    action->setIcon(themedIcon(icon));
+    action->setToolTip(u"%1 (%2)"_s.arg(action->text(), action->shortcut().toString(QKeySequence::NativeText)));
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setAutoRaise(true);
+    return button;
+}
+
+} // namespace
+
+Player::Player(OpenProject& project, CurrentClip& current, const Commands& commands)
+    : Panel(u"View"_s), project_(project), current_(current), stage_(new QSplitter), empty_(quietLabel({}, Wrap::Yes)) {
+    empty_->setAlignment(Qt::AlignCenter);
+    empty_->setBackgroundRole(QPalette::Base);
+    empty_->setAutoFillBackground(true);
+    stage_->addWidget(empty_);
+    // Made now, since a window is rebuilt, with a flicker, when it gets its first OpenGL widget.
+    for (const SceneKind& kind : sceneKinds())
+        stage_->addWidget(views_.emplaceBack(new StreamView(kind, project, current)));
+    body()->addWidget(stage_, 1);
+    body()->addWidget(new Timeline(current));
+    addTransport(commands);
+    connect(&current, &CurrentClip::streamsArrived, this, &Player::showStreams);
+    connect(&project, &OpenProject::clipsChanged, this, [this] {
+        if (current_.streams().isEmpty()) showStreams();
+    });
+    showStreams();
+}
+
+void Player::addTransport(const Commands& commands) {
+    Playhead* playhead = &current_.playhead();
+    const auto stepper = [&](const QString& text, QKeyCombination key, qsizetype frames) {
+        return commands.add(u"Play"_s, text, {key}, this, [=] { playhead->step(frames); });
+    };
+    constexpr qsizetype allTheWay = std::numeric_limits<int>::max();
+    QAction* play = commands.add(u"Play"_s, u"Play or pause"_s, {Qt::Key_Space}, this,
+                                 [=] { playhead->setPlaying(!playhead->isPlaying()); });
+    QAction* back = stepper(u"Back a frame"_s, Qt::Key_Left, -1);
+    QAction* forward = stepper(u"Forward a frame"_s, Qt::Key_Right, 1);
+    stepper(u"Back ten frames"_s, Qt::SHIFT | Qt::Key_Left, -10);
+    stepper(u"Forward ten frames"_s, Qt::SHIFT | Qt::Key_Right, 10);
+    stepper(u"To the start"_s, Qt::Key_Home, -allTheWay);
+    stepper(u"To the end"_s, Qt::Key_End, allTheWay);
+    QAction* loop =
+        commands.add(u"Play"_s, u"Loop"_s, {Qt::Key_L}, this, [=] { playhead->setLooping(!playhead->loops()); });
+    loop->setCheckable(true);
+    loop->setChecked(playhead->loops());
+
+    auto* speed = new QComboBox;
+    speed->setAccessibleName(u"Speed"_s);
+    speed->setFocusPolicy(Qt::TabFocus);
+    for (const double factor : {0.1, 0.25, 0.5, 1.0, 2.0, 4.0})
+        speed->addItem(u"%1×"_s.arg(factor), factor);
+    speed->setCurrentIndex(speed->findData(1.0));
+    connect(speed, &QComboBox::currentIndexChanged, this, [=] { playhead->setSpeed(speed->currentData().toDouble()); });
+
+    QLabel* position = quietLabel();
+    position->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    // A fixed size, so that each new frame does not lay the window out again.
+    position->setFixedSize(fontMetrics().horizontalAdvance(u"frame 00000 of 00000, 0000.00 s"_s),
+                           fontMetrics().height());
+    connect(playhead, &Playhead::moved, this, [=] {
+        const auto frames = std::ssize(playhead->frameTimes());
+        position->setText(frames == 0 ? QString()
+                                      : u"frame %1 (0 to %2), %3 s"_s.arg(playhead->frame())
+                                            .arg(frames - 1)
+                                            .arg(static_cast<double>(playhead->timeUs()) / 1e6, 0, 'f', 2));
+    });
+    connect(playhead, &Playhead::stateChanged, this,
+            [=] { play->setIcon(themedIcon(playhead->isPlaying() ? u"pause"_s : u"play"_s)); });
+
+    for (QWidget* control :
+         std::initializer_list<QWidget*>{position, buttonFor(back, u"back"_s), buttonFor(play, u"play"_s),
+                                         buttonFor(forward, u"forward"_s), buttonFor(loop, u"loop"_s), speed})
+        addToTitleBar(control);
+}
+
+void Player::showStreams() {
+    const QList<OpenStream>& streams = current_.streams();
+    for (StreamView* view : std::as_const(views_)) {
+        const auto stream =
+            std::ranges::find(streams, view->kind(), [](const OpenStream& open) { return open.info.kind; });
+        view->setVisible(stream != streams.end());
+        view->showStream(stream != streams.end() ? *stream : OpenStream());
+    }
+    empty_->setVisible(streams.isEmpty());
+    if (project_.isLoaded() && project_.catalog().clips().isEmpty())
+        empty_->setText(u"This project has no clips yet. Drop recordings here, or choose Import."_s);
+    else
+        empty_->setText(current_.problem().isEmpty() ? u"No clip is in view."_s : current_.problem());
+}
+
+} // namespace kinelens

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "widgets/common/commands.h"
+#include "widgets/common/panel.h"
+#include "widgets/state/current_clip.h"
+
+class QLabel;
+class QSplitter;
+
+namespace kinelens {
+
+class StreamView;
+
+/// The views that the current clip has, with the transport and the timeline.
+class Player : public Panel {
+    Q_OBJECT
+
+public:
+    Player(OpenProject& project, CurrentClip& current, const Commands& commands);
+
+private:
+    void addTransport(const Commands& commands);
+    void showStreams();
+
+    OpenProject& project_;
+    CurrentClip& current_;
+    QSplitter* stage_;
+    QLabel* empty_;
+    QList<StreamView*> views_;
+};
+
+} // namespace kinelens

@@ -1,0 +1,135 @@
+#include "widgets/state/clip_table_model.h"
+
+#include "core/query/clip_fields.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/common/theme.h"
+
+namespace kinelens {
+namespace {
+
+/// Numbers, then texts, then what has no value.
+bool comesBefore(const QVariant& left, const QVariant& right) {
+    const auto rank = [](const QVariant& value) {
+        if (!value.isValid()) return 2;
+        return value.typeId() == QMetaType::QString ? 1 : 0;
+    };
+    if (rank(left) != rank(right)) return rank(left) < rank(right);
+    return rank(left) == 1 ? naturalLess(left.toString(), right.toString()) : left.toDouble() < right.toDouble();
+}
+
+} // namespace
+
+ClipTableModel::ClipTableModel(OpenProject& project, QObject* parent) : QAbstractTableModel(parent), project_(project) {
+    connect(&project, &OpenProject::clipsChanged, this, &ClipTableModel::rebuild);
+    connect(&project, &OpenProject::shownRunsChanged, this, &ClipTableModel::rebuild);
+    connect(&project, &OpenProject::labelsChanged, this, [this] {
+        if (!rows_.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+    });
+    rebuild();
+}
+
+void ClipTableModel::rebuild() {
+    if (setFilter(filter_)) return;
+    if (setFilter({})) Q_EMIT filterDropped();
+}
+
+Result<void> ClipTableModel::setFilter(const QString& query) {
+    return attempt([&] {
+        const Catalog& catalog = project_.catalog();
+        const auto results = project_.run() != nullptr ? project_.run()->results : nullptr;
+        const QueryFields fields = clipFields(catalog, results.get());
+        const Query filter(query, fields);
+
+        beginResetModel();
+        filter_ = query;
+        results_ = results;
+        fields_ = fields;
+        columns_ = QStringList{u"id"_s, u"label"_s};
+        if (results_) columns_ << u"prediction"_s << u"confidence"_s << u"set"_s;
+        columns_ << catalog.attributeNames();
+        rows_.clear();
+        for (qsizetype clip = 0; clip < catalog.clips().size(); ++clip)
+            if (filter.matches(clip)) rows_.push_back(clip);
+        orderRows();
+        endResetModel();
+    });
+}
+
+void ClipTableModel::sortMistakesFirst() {
+    beginResetModel();
+    sortField_ = u"confidence"_s;
+    sortOrder_ = Qt::DescendingOrder;
+    mistakesFirst_ = true;
+    orderRows();
+    endResetModel();
+}
+
+void ClipTableModel::sort(int column, Qt::SortOrder order) {
+    beginResetModel();
+    sortField_ = columns_.value(column);
+    sortOrder_ = order;
+    mistakesFirst_ = false;
+    orderRows();
+    endResetModel();
+}
+
+void ClipTableModel::orderRows() {
+    std::ranges::sort(rows_);
+    if (!fields_.contains(sortField_)) return;
+    std::vector<QVariant> keys(project_.catalog().clips().size());
+    for (const qsizetype clip : rows_)
+        keys[clip] = value(sortField_, clip);
+    std::ranges::stable_sort(rows_, [&](qsizetype left, qsizetype right) {
+        return sortOrder_ == Qt::AscendingOrder ? comesBefore(keys[left], keys[right])
+                                                : comesBefore(keys[right], keys[left]);
+    });
+    if (mistakesFirst_) std::ranges::stable_partition(rows_, [&](qsizetype clip) { return isMistake(clip); });
+}
+
+QVariant ClipTableModel::value(const QString& field, qsizetype clip) const {
+    const auto found = fields_.constFind(field);
+    return found == fields_.cend() ? QVariant() : found->value(clip);
+}
+
+bool ClipTableModel::isMistake(qsizetype clip) const {
+    return value(u"correct"_s, clip) == u"no"_s;
+}
+
+QString ClipTableModel::clipId(int row) const {
+    return row < 0 || row >= rowCount() ? QString() : project_.catalog().clips().at(rows_[row]).id;
+}
+
+int ClipTableModel::rowOf(const QString& clipId) const {
+    const auto found = std::ranges::find(rows_, project_.catalog().indexOf(clipId));
+    return found == rows_.end() ? -1 : static_cast<int>(found - rows_.begin());
+}
+
+int ClipTableModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+}
+
+int ClipTableModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(columns_.size());
+}
+
+QVariant ClipTableModel::data(const QModelIndex& index, int role) const {
+    const QString& column = columns_[index.column()];
+    const qsizetype clip = rows_[index.row()];
+    const bool marksMistake = column == u"prediction" && isMistake(clip);
+    switch (role) {
+    case Qt::DisplayRole:
+        return (marksMistake ? u"× "_s : QString()) + displayText(value(column, clip));
+    case Qt::ToolTipRole:
+        return plainToolTip(displayText(value(column, clip)));
+    case Qt::ForegroundRole:
+        return marksMistake ? wrongColour() : QVariant();
+    default:
+        return {};
+    }
+}
+
+QVariant ClipTableModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? columns_.value(section) : QVariant();
+}
+
+} // namespace kinelens

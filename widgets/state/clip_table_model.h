@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/query/query.h"
+#include "widgets/state/open_project.h"
+
+#include <QAbstractTableModel>
+
+namespace kinelens {
+
+/// The clips that pass the filter. A clip that is relabelled keeps its row until the filter is applied again, so that
+/// the work does not move under the user's hands.
+class ClipTableModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    explicit ClipTableModel(OpenProject& project, QObject* parent = nullptr);
+
+    /// On an error the rows stay as they were.
+    Result<void> setFilter(const QString& query);
+    /// Puts the run's surest mistakes first, until a column is sorted.
+    void sortMistakesFirst();
+
+    const QStringList& columns() const { return columns_; }
+    QString clipId(int row) const;
+    /// -1 if the filter hides the clip.
+    int rowOf(const QString& clipId) const;
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    void sort(int column, Qt::SortOrder order) override;
+
+Q_SIGNALS:
+    /// The filter asked about a run that is no longer in view.
+    void filterDropped();
+
+private:
+    void rebuild();
+    void orderRows();
+    QVariant value(const QString& field, qsizetype clip) const;
+    bool isMistake(qsizetype clip) const;
+
+    OpenProject& project_;
+    std::shared_ptr<const RunResults> results_;
+    QueryFields fields_;
+    QStringList columns_;
+    QString filter_;
+    QString sortField_;
+    Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
+    bool mistakesFirst_ = false;
+    std::vector<qsizetype> rows_;
+};
+
+} // namespace kinelens

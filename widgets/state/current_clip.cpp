@@ -1,0 +1,93 @@
+#include "widgets/state/current_clip.h"
+
+namespace kinelens {
+
+CurrentClip::CurrentClip(OpenProject& project) : project_(project) {
+    connect(&project, &OpenProject::shownRunsChanged, this, &CurrentClip::inspect);
+    connect(&project, &OpenProject::labelsChanged, this, &CurrentClip::readHistory);
+}
+
+const Clip* CurrentClip::clip() const {
+    return id_.isEmpty() ? nullptr : &project_.catalog().clip(id_);
+}
+
+QList<Guess> CurrentClip::guesses() const {
+    const ShownRun* shown = project_.run();
+    const RunResults::Answer* answer = shown != nullptr ? shown->results->answer(id_) : nullptr;
+    return answer != nullptr ? shown->results->guesses(*answer) : inspection_.guesses;
+}
+
+void CurrentClip::show(const QString& clipId) {
+    if (std::exchange(id_, clipId) == clipId) return;
+    history_.clear();
+    openStreams();
+    inspect();
+    readHistory();
+    Q_EMIT changed();
+}
+
+template <typename Work, typename Done>
+void CurrentClip::request(Lane lane, Work work, Done done) {
+    if (const auto earlier = latest_.value(lane)) earlier->cancel();
+    const auto self = std::make_shared<std::weak_ptr<Job>>();
+    latest_[lane] = project_.start(lane, {}, this, work, [this, lane, self, done](auto result) {
+        if (self->lock() != latest_.value(lane)) return;
+        if (!result) problem_ = result.error().message;
+        done(std::move(result).value_or(typename decltype(result)::value_type()));
+    });
+    *self = latest_[lane];
+}
+
+void CurrentClip::openStreams() {
+    request(
+        Lane::Playback,
+        [infos = id_.isEmpty() ? QList<StreamInfo>() : clip()->streams](const Project& project, JobContext&) {
+            QList<OpenStream> streams;
+            for (const StreamInfo& info : infos) {
+                const auto stream = project.openStream(info);
+                streams << OpenStream{.info = info, .stream = stream, .activity = stream->activity()};
+            }
+            return streams;
+        },
+        [this](QList<OpenStream> streams) {
+            streams_ = std::move(streams);
+            std::vector<std::int64_t> times;
+            qint64 durationUs = 0;
+            for (const OpenStream& open : std::as_const(streams_)) {
+                durationUs = std::max(durationUs, open.info.toClipTime(open.info.durationUs));
+                if (!times.empty()) continue; // frames are counted in the first stream
+                for (const qint64 time : open.stream->frameTimes())
+                    times.push_back(open.info.toClipTime(time));
+            }
+            playhead_.setClip(std::move(times), durationUs);
+            Q_EMIT streamsArrived();
+        });
+}
+
+void CurrentClip::inspect() {
+    inspection_ = {};
+    problem_.clear();
+    Q_EMIT inspectionChanged();
+    std::optional<std::pair<StoredRun, Clip>> subject;
+    if (project_.run() != nullptr && !id_.isEmpty()) subject = {project_.run()->run, *clip()};
+    request(
+        Lane::Inference,
+        [inspector = inspector_, subject](const Project& project, JobContext& job) {
+            return subject ? inspector->inspect(project, subject->first, subject->second, job) : Inspection();
+        },
+        [this](Inspection inspection) {
+            inspection_ = std::move(inspection);
+            Q_EMIT inspectionChanged();
+        });
+}
+
+void CurrentClip::readHistory() {
+    request(
+        Lane::Store, [id = id_](const Project& project, JobContext&) { return loadHistory(project, id); },
+        [this](QList<Edit> history) {
+            history_ = std::move(history);
+            Q_EMIT historyArrived();
+        });
+}
+
+} // namespace kinelens

@@ -1,0 +1,131 @@
+#include "widgets/state/open_project.h"
+
+#include "actions/label.h"
+#include "core/store/clip_store.h"
+
+namespace kinelens {
+
+struct OpenProject::Update {
+    std::optional<Catalog> catalog;
+    QStringList splitNames;
+    QList<StoredRun> runs;
+    std::array<std::shared_ptr<ShownRun>, 2> shown;
+    QMap<QString, Curves> curves;
+    QString problem; ///< With one run. The rest of the project still shows.
+};
+
+/// Lives on the Store lane, and reads only what has changed.
+class OpenProject::Watcher {
+public:
+    Update look(const Project& project, const std::optional<std::array<QString, 2>>& wanted) {
+        Update update{.splitNames = loadSplitNames(project), .runs = StoredRun::all(project)};
+        const qint64 changes = project.outsideChanges();
+        if (changes != seenChanges_) update.catalog = loadCatalog(project);
+        seenChanges_ = changes;
+
+        std::array<QString, 2> names = wanted.value_or(std::array<QString, 2>());
+        for (const StoredRun& run : std::as_const(update.runs))
+            if (!wanted && run.state() == RunState::Finished) names[0] = run.name();
+        for (const StoredRun& run : std::as_const(update.runs)) {
+            const auto read = attempt([&] {
+                if (run.state() == RunState::Training || std::ranges::contains(names, run.name()))
+                    update.curves[run.name()] = run.curves();
+                for (std::size_t slot = 0; slot < names.size(); ++slot)
+                    if (run.name() == names.at(slot) && run.state() == RunState::Finished)
+                        update.shown.at(slot) = load(run);
+            });
+            if (!read) update.problem = read.error().message;
+        }
+        shown_ = update.shown;
+        return update;
+    }
+
+private:
+    std::shared_ptr<ShownRun> load(const StoredRun& run) const {
+        for (const auto& earlier : shown_)
+            if (earlier && earlier->run == run) return earlier;
+        return std::make_shared<ShownRun>(run, std::make_shared<RunResults>(run.record(), run.scores()));
+    }
+
+    qint64 seenChanges_ = -1;
+    std::array<std::shared_ptr<ShownRun>, 2> shown_;
+};
+
+OpenProject::OpenProject(QString folder, QObject* parent)
+    : QObject(parent), folder_(std::move(folder)), watcher_(std::make_shared<Watcher>()) {
+    connect(&timer_, &QTimer::timeout, this, [this] {
+        if (refreshesUnderWay_ == 0) refresh();
+    });
+    timer_.start(500);
+    refresh();
+}
+
+QStringList OpenProject::runNames(RunState state) const {
+    QStringList names;
+    for (const StoredRun& run : runs_)
+        if (run.state() == state) names << run.name();
+    return names;
+}
+
+void OpenProject::showRuns(const QString& run, const QString& comparison) {
+    wanted_ = {run, comparison == run ? QString() : comparison};
+    refresh();
+}
+
+const Project& OpenProject::connectionOf(Lane lane) {
+    auto& connection = connections_.at(static_cast<std::size_t>(lane));
+    if (!connection) connection = std::make_unique<Project>(Project::open(folder_));
+    return *connection;
+}
+
+void OpenProject::refresh() {
+    ++refreshesUnderWay_;
+    start(
+        Lane::Store, {}, this,
+        [watcher = watcher_, wanted = wanted_](const Project& project, JobContext&) {
+            return watcher->look(project, wanted);
+        },
+        [this](const Result<Update>& update) {
+            --refreshesUnderWay_;
+            if (update) apply(*update);
+            const QString failure = update ? update->problem : update.error().message;
+            if (std::exchange(lastFailure_, failure) != failure && !failure.isEmpty()) Q_EMIT failed(failure);
+        });
+}
+
+void OpenProject::apply(const Update& update) {
+    splitNames_ = update.splitNames;
+    const bool clipsDiffer = update.catalog && (!loaded_ || update.catalog->clips().size() != catalog_.clips().size() ||
+                                                update.catalog->attributeNames() != catalog_.attributeNames());
+    if (update.catalog) catalog_ = *update.catalog;
+    loaded_ = true;
+    const bool runsDiffer = std::exchange(runs_, update.runs) != update.runs;
+    const auto shownBefore = std::exchange(shown_, update.shown); // alive until nothing refers to it
+    const bool curvesDiffer = std::exchange(curves_, update.curves) != update.curves;
+    if (run() != nullptr && !wanted_) wanted_ = {run()->run.name(), {}};
+
+    const bool judgementsDiffer = update.catalog || shownBefore != shown_;
+    if (judgementsDiffer) reevaluate();
+    if (shownBefore != shown_) Q_EMIT shownRunsChanged();
+    if (clipsDiffer) Q_EMIT clipsChanged();
+    if (judgementsDiffer) Q_EMIT labelsChanged();
+    if (runsDiffer) Q_EMIT runsChanged();
+    if (curvesDiffer) Q_EMIT curvesChanged();
+}
+
+void OpenProject::noteLabels(const QList<LabelChange>& changes, const ActionClass& used) {
+    if (!used.id.isEmpty()) catalog_.addClass(used);
+    for (const auto& [clip, classId] : changes)
+        catalog_.setLabel(clip, classId);
+    reevaluate();
+    Q_EMIT labelsChanged();
+}
+
+void OpenProject::reevaluate() {
+    for (const auto& shown : shown_)
+        if (shown)
+            if (const auto done = attempt([&] { shown->evaluation = evaluate(catalog_, *shown->results); }); !done)
+                Q_EMIT failed(done.error().message);
+}
+
+} // namespace kinelens

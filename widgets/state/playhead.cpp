@@ -1,0 +1,62 @@
+#include "widgets/state/playhead.h"
+
+#include "core/streams/stream.h"
+
+namespace kinelens {
+
+Playhead::Playhead() {
+    ticks_.setTimerType(Qt::PreciseTimer);
+    ticks_.setInterval(8);
+    connect(&ticks_, &QTimer::timeout, this, &Playhead::advance);
+}
+
+void Playhead::setClip(std::vector<std::int64_t> frameTimes, qint64 durationUs) {
+    frameTimes_ = std::move(frameTimes);
+    durationUs_ = durationUs;
+    exactUs_ = 0;
+    frame_ = 0;
+    sinceTick_.start();
+    Q_EMIT moved();
+}
+
+void Playhead::setPlaying(bool playing) {
+    if (std::exchange(playing_, playing) == playing) return;
+    if (playing) {
+        if (frame_ + 1 == std::ssize(frameTimes_)) seek(0);
+        sinceTick_.start();
+        ticks_.start();
+    } else {
+        ticks_.stop();
+    }
+    Q_EMIT stateChanged();
+}
+
+void Playhead::setLooping(bool loops) {
+    loops_ = loops;
+    Q_EMIT stateChanged();
+}
+
+void Playhead::setSpeed(double speed) {
+    speed_ = speed;
+}
+
+void Playhead::seek(qint64 timeUs) {
+    exactUs_ = std::clamp<qint64>(timeUs, 0, durationUs_);
+    const qsizetype frame = frameAt(frameTimes_, exactUs_);
+    if (std::exchange(frame_, frame) != frame) Q_EMIT moved();
+}
+
+void Playhead::step(qsizetype frames) {
+    setPlaying(false);
+    if (!frameTimes_.empty()) seek(frameTimes_[std::clamp<qsizetype>(frame_ + frames, 0, std::ssize(frameTimes_) - 1)]);
+}
+
+void Playhead::advance() {
+    const qint64 next = exactUs_ + qRound64(speed_ * static_cast<double>(sinceTick_.nsecsElapsed()) / 1000);
+    sinceTick_.start();
+    if (durationUs_ == 0) return;
+    seek(loops_ ? next % durationUs_ : next);
+    if (!loops_ && next >= durationUs_) setPlaying(false);
+}
+
+} // namespace kinelens

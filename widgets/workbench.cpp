@@ -1,0 +1,93 @@
+#include "widgets/workbench.h"
+
+#include "widgets/dialogs/train_dialog.h"
+#include "widgets/labelling.h"
+#include "widgets/panels/curves_panel.h"
+#include "widgets/panels/jobs_panel.h"
+#include "widgets/panels/player.h"
+#include "widgets/panels/results_panels.h"
+#include "widgets/panels/run_bar.h"
+
+#include <QBoxLayout>
+#include <QSplitter>
+
+namespace kinelens {
+namespace {
+
+/// Each widget with its share of the room.
+QSplitter* split(Qt::Orientation orientation, const QList<std::pair<QWidget*, int>>& parts) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setChildrenCollapsible(false);
+    QList<int> sizes;
+    for (const auto& [widget, share] : parts) {
+        splitter->addWidget(widget);
+        sizes << 100 * share; // more than any screen, so that all shrink in proportion
+    }
+    splitter->setSizes(sizes);
+    return splitter;
+}
+
+} // namespace
+
+Workbench::Workbench(const QString& folder, const Commands& commands, QAction* import) : project_(folder) {
+    QAction* train = commands.add(u"Run"_s, u"Train…"_s, {Qt::CTRL | Qt::Key_T}, this, [this] { askToTrain(); });
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(new RunBar(project_, {import, train}));
+    layout->addWidget(banner_);
+    layout->addWidget(makePanels(commands), 1);
+
+    connect(&project_, &OpenProject::failed, this,
+            [this](const QString& message) { banner_->say(message, Banner::Tone::Problem); });
+    connect(&work_, &BackgroundWork::imported, this, &Workbench::announceImport);
+}
+
+Workbench::~Workbench() {
+    // The panels refer to the members, which would otherwise go first.
+    while (QWidget* child = findChild<QWidget*>(Qt::FindDirectChildrenOnly))
+        delete child;
+}
+
+QWidget* Workbench::makePanels(const Commands& commands) {
+    auto* browser = new ClipBrowser(project_, current_);
+    auto* player = new Player(project_, current_, commands);
+    auto* details = new ClipDetails(project_, current_);
+    auto* accuracy = new AccuracyPanel(project_);
+    auto* confusion = new ConfusionPanel(project_);
+    new Labelling(project_, *browser, *details, commands, browser);
+    setFocusProxy(browser->findChild<QWidget*>(u"clips"_s));
+
+    connect(accuracy->chart(), &ChartWidget::clipsChosen, browser, &ClipBrowser::showClips);
+    connect(confusion->chart(), &ChartWidget::clipsChosen, browser, &ClipBrowser::showClips);
+    commands.add(u"Play"_s, u"Previous clip"_s, {Qt::Key_PageUp}, this, [=] { browser->moveBy(-1); });
+    commands.add(u"Play"_s, u"Next clip"_s, {Qt::Key_PageDown}, this, [=] { browser->moveBy(1); });
+    commands.add(u"View"_s, u"Filter the clips"_s, {QKeySequence::Find}, this, [=] { browser->focusFilter(); });
+    commands.add(u"Run"_s, u"Show its mistakes"_s, {Qt::CTRL | Qt::Key_M}, this,
+                 [=] { browser->showClips(u"set = test and correct = no"_s); });
+
+    return split(Qt::Vertical, {{split(Qt::Horizontal, {{browser, 40}, {player, 40}, {details, 20}}), 61},
+                                {split(Qt::Horizontal, {{accuracy, 31},
+                                                        {confusion, 30},
+                                                        {new CurvesPanel(project_), 22},
+                                                        {new JobsPanel(project_, work_), 17}}),
+                                 39}});
+}
+
+void Workbench::askToTrain() {
+    auto* dialog = new TrainDialog(project_, work_, this);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { work_.startTraining(dialog->request()); });
+    dialog->open();
+}
+
+void Workbench::announceImport(const ImportResult& result) {
+    QStringList details;
+    for (const auto& [path, text] : result.problems)
+        details << u"Not imported: %1\n    %2"_s.arg(path, text);
+    for (const auto& [path, text] : result.repairs)
+        details << u"Imported: %1\n    %2"_s.arg(path, text);
+    banner_->say(result.summary(), result.problems.isEmpty() ? Banner::Tone::Hint : Banner::Tone::Problem,
+                 details.join(u'\n'));
+}
+
+} // namespace kinelens

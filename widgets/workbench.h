@@ -1,0 +1,34 @@
+#pragma once
+
+#include "widgets/common/banner.h"
+#include "widgets/common/commands.h"
+#include "widgets/state/background_work.h"
+#include "widgets/state/current_clip.h"
+
+namespace kinelens {
+
+/// The panels of one open project.
+class Workbench : public QWidget {
+    Q_OBJECT
+
+public:
+    Workbench(const QString& folder, const Commands& commands, QAction* import);
+    ~Workbench() override;
+
+    OpenProject& project() { return project_; }
+    BackgroundWork& work() { return work_; }
+    CurrentClip& current() { return current_; }
+    Banner& banner() { return *banner_; }
+
+private:
+    QWidget* makePanels(const Commands& commands);
+    void askToTrain();
+    void announceImport(const ImportResult& result);
+
+    OpenProject project_;
+    BackgroundWork work_{project_};
+    CurrentClip current_{project_};
+    Banner* banner_ = new Banner;
+};
+
+} // namespace kinelens
