@@ -1,0 +1,46 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(HighFive REQUIRED)
+find_package(Torch REQUIRED)
+find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+
+kinelens_library(kinelens_test_support support/test_support.cpp)
+target_link_libraries(kinelens_test_support PUBLIC kinelens_actions Qt6::Test)
+
+# One executable from the sources, and a CTest test for each class: FooBarTest in foo_bar_test.cpp.
+function(kinelens_tests name prelude)
+    add_executable(${name} ${ARGN})
+    kinelens_configure(${name} ${prelude})
+    target_link_libraries(${name} PRIVATE kinelens_test_support)
+    add_dependencies(${name} kinelens)
+    list(FILTER ARGN INCLUDE REGEX "_test.cpp$")
+    foreach(source ${ARGN})
+        file(STRINGS ${source} registration REGEX "^KINELENS_TEST")
+        string(REGEX MATCH "[A-Za-z]+Test" class "${registration}")
+        add_test(NAME ${class} COMMAND ${name} ${class})
+        set_tests_properties(${class} PROPERTIES TIMEOUT 900)
+    endforeach()
+endfunction()
+
+kinelens_tests(plain_tests core
+    support/plain_main.cpp
+    core/evaluation_test.cpp
+    core/jobs_test.cpp
+    core/query_test.cpp
+    core/store_test.cpp
+    importers/naming_test.cpp
+    importers/skeleton_formats_test.cpp
+    models/preprocessing_test.cpp
+    actions/import_test.cpp
+    actions/training_test.cpp
+    app/command_line_test.cpp
+)
+target_link_libraries(plain_tests PRIVATE HighFive::HighFive ${RAPIDCHECK_LIBRARY})
+
+kinelens_tests(engine_tests core support/plain_main.cpp models/engine_test.cpp)
+target_link_libraries(engine_tests PRIVATE kinelens_engine torch)
+
+kinelens_tests(window_tests widgets support/window_main.cpp widgets/charts_test.cpp app/main_loop_test.cpp)
+target_link_libraries(window_tests PRIVATE kinelens_window)
+
+kinelens_tests(window_bench widgets support/window_main.cpp bench/window_bench.cpp)
+target_link_libraries(window_bench PRIVATE kinelens_window)

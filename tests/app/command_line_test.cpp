@@ -1,0 +1,165 @@
+#include "core/store/run_store.h"
+#include "tests/support/synthetic_project.h"
+#include "tests/support/test_support.h"
+
+#include <QJsonDocument>
+#include <QProcess>
+
+using namespace kinelens;
+using namespace kinelens::testing;
+
+/// Runs the real program, with no display.
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    struct Outcome {
+        int code;
+        QString output;
+        QString messages;
+
+        QJsonValue json() const { return QJsonValue::fromJson(output.toUtf8()); }
+    };
+
+    QTemporaryDir folder_;
+    QString project_ = folder_.filePath(u"my 项目"_s);
+    QString clips_ = folder_.filePath(u"clips"_s);
+
+    static std::unique_ptr<QProcess> start(const QStringList& arguments) {
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.remove(u"DISPLAY"_s);
+        environment.remove(u"WAYLAND_DISPLAY"_s);
+        auto process = std::make_unique<QProcess>();
+        process->setProcessEnvironment(environment);
+        process->start(QCoreApplication::applicationDirPath() + u"/kinelens"_s, arguments);
+        return process;
+    }
+
+    static Outcome run(const QStringList& arguments) {
+        const auto process = start(arguments);
+        process->waitForFinished(-1);
+        return {.code = process->exitStatus() == QProcess::NormalExit ? process->exitCode() : -1,
+                .output = process->readAllStandardOutput(),
+                .messages = process->readAllStandardError()};
+    }
+
+    QStringList trainCall(const QString& name, int epochs) const {
+        QStringList arguments{"train", project_, "--model", "agcnnet", "--run", name, "--json"};
+        for (const auto& [key, value] : tinySettings(epochs).asKeyValueRange())
+            arguments << u"--set"_s << key + u'=' + value;
+        return arguments;
+    }
+
+private Q_SLOTS:
+    void initTestCase() {
+        const Outcome imported = run({"import", project_, writeSmallDataset(clips_), "--json"});
+        QCOMPARE(imported.code, 0);
+        QCOMPARE(imported.json()[u"added"].toInt(), 96);
+        QCOMPARE(run(trainCall(u"student"_s, 10)).code, 0);
+    }
+
+    void infoAndList() {
+        const QJsonValue info = run({"info", clips_ + u"/synthetic_a1_s01_t1.skeleton"_s, "--json"}).json();
+        QCOMPARE(info[u"kind"].toString(), u"skeleton"_s);
+        QCOMPARE(info[u"format"].toString(), u"ntu"_s);
+        QCOMPARE(info[u"frames"].toInt(), perform(SyntheticAction::Writing, 1, 1).frames());
+        QCOMPARE(info[u"people"].toInt(), 1);
+        QCOMPARE(info[u"joints"].toInt(), 25);
+
+        const QJsonValue list =
+            run({"list", project_, "--where", "subject in (2,4) and class = writing", "--json"}).json();
+        QCOMPARE(list.toArray().size(), 2);
+        QCOMPARE(list[1][u"id"].toString(), u"synthetic_a1_s04_t1"_s);
+        QCOMPARE(list[1][u"label"].toString(), u"writing"_s);
+        QCOMPARE(list[1][u"attributes"][u"subject"].toInt(), 4);
+        QCOMPARE(list[1][u"streams"].toArray(), QJsonArray{u"skeleton"_s});
+    }
+
+    void reportFollowsALabel() {
+        const QStringList reportCall{"report", project_, "--run", "student"};
+        const QJsonValue before = run(reportCall + QStringList{"--json"}).json();
+        QCOMPARE(before[u"clips"].toInt(), 32);
+        QCOMPARE(before[u"top1"].toDouble(), before[u"correct"].toDouble() / 32);
+        QCOMPARE_GT(before[u"parameters"].toInt(), 0);
+        for (int index = 0; index < 8; ++index)
+            QCOMPARE(before[u"confusion"][index][index], before[u"classes"][index][u"correct"]);
+
+        const QJsonValue mistake =
+            run({"list", project_, "--run", "student", "--where", "set = test and correct = no", "--json"}).json()[0];
+        QCOMPARE(run({"label", project_, mistake[u"id"].toString(), mistake[u"prediction"].toString()}).code, 0);
+        const QJsonValue after = run(reportCall + QStringList{"--json"}).json();
+        QCOMPARE(after[u"correct"].toInt(), before[u"correct"].toInt() + 1);
+        QCOMPARE(after[u"with_imported_labels"][u"correct"], before[u"correct"]);
+        VERIFY_CONTAINS(run(reportCall).output, "With the imported labels");
+        QCOMPARE(run({"predict", project_, "--run", "student", "--json"}).json().toArray().size(), 96);
+    }
+
+    void exitCodesAndMessages() {
+        const QString elsewhere = folder_.filePath(u"nowhere"_s);
+        const QString broken = put(folder_.filePath(u"broken.skeleton"_s), "1\n0\n");
+        for (const auto& [arguments, code, message] : std::initializer_list<std::tuple<QStringList, int, const char*>>{
+                 {{"trian"}, 2, "not a command"},
+                 {{"report", project_}, 2, "--run is required"},
+                 {{"list", project_, "--where", "subjct = 1"}, 2, "no field"},
+                 {{"train", project_, "--model", "agcnnet", "--run", "x", "--set", "epochs"}, 2, "KEY=VALUE"},
+                 {{"train", project_, "--model", "agcnnet", "--run", "student"}, 2, "already a run"},
+                 {{"demo", clips_}, 2, "holds other files"},
+                 {{"list", elsewhere}, 1, "not a Kinelens project"},
+                 {{"import", elsewhere, elsewhere + u"-too"_s}, 1, "no file or folder"},
+                 {{"label", project_, "absent", "writing"}, 1, "no clip"},
+                 {{"info", broken}, 1, "no body"},
+                 {{project_}, 1, "no display"}}) {
+            const Outcome outcome = run(arguments);
+            VERIFY_CONTAINS(outcome.messages, message);
+            QCOMPARE(outcome.code, code);
+            QCOMPARE(outcome.output, QString());
+        }
+        QVERIFY(!QFileInfo::exists(elsewhere));
+        QCOMPARE(run({"import", project_, broken}).code, 1);
+        VERIFY_CONTAINS(run({"train", "--help"}).output, "freeze_graph");
+    }
+
+    void aKilledRunResumesToTheSameWeights() {
+        const QStringList extras{"--teacher", "student",     "--validation", "subject = 1",
+                                 "--set",     "balance=yes", "--set",        "freeze_graph=3"};
+        constexpr int epochs = 150;
+        QCOMPARE(run(trainCall(u"undisturbed"_s, epochs) + extras).code, 0);
+
+        const Project project = Project::open(project_);
+        const auto killed = start(trainCall(u"killed"_s, epochs) + extras);
+        const auto hasCheckpoint = [&] {
+            const auto stored = StoredRun::find(project, u"killed"_s);
+            return stored && stored->checkpoint();
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(hasCheckpoint(), 60'000);
+        killed->kill();
+        killed->waitForFinished();
+        const StoredRun stopped = StoredRun::get(project, u"killed"_s);
+        QCOMPARE(stopped.state(), RunState::Stopped);
+        QCOMPARE_LT(stopped.curves().size(), epochs);
+
+        const Outcome resumed = run({"train", project_, "--run", "killed", "--resume"});
+        VERIFY_CONTAINS(resumed.messages, "Resuming after");
+        const StoredRun undisturbed = StoredRun::get(project, u"undisturbed"_s);
+        QVERIFY(stopped.weights() == undisturbed.weights());
+        QCOMPARE(stopped.curves().size(), epochs);
+        QCOMPARE(stopped.curves().last().loss, undisturbed.curves().last().loss);
+    }
+
+    void theDemoWithoutADisplayPrintsItsReport() {
+        const Outcome demo = run({"demo", folder_.filePath(u"demo"_s)});
+        QCOMPARE(demo.code, 0);
+        VERIFY_CONTAINS(demo.output, "taught by teacher");
+        VERIFY_CONTAINS(demo.output, "playing with a phone");
+        VERIFY_CONTAINS(demo.messages, "weakest on");
+
+        // A second time it trains nothing. The desk actions are the hard ones, but far above chance.
+        const Outcome again = run({"demo", folder_.filePath(u"demo"_s), "--json"});
+        VERIFY_CONTAINS(again.messages, "finished already");
+        QCOMPARE_GT(again.json()[u"top1"].toDouble(), 0.75);
+        const QJsonValue confusion = again.json()[u"confusion"];
+        QCOMPARE_GT(confusion[0][1].toInt() + confusion[1][0].toInt(), 0);
+    }
+};
+
+KINELENS_TEST(CommandLineTest);
+#include "command_line_test.moc"

@@ -1,0 +1,98 @@
+"""Times the command line beside plain Python and PyTorch, then the window: bench.py BIN_FOLDER."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from peer_network import Network, seconds_per_step
+
+BIN = Path(sys.argv[1])
+
+
+def kinelens(*arguments: str | Path) -> str:
+    return subprocess.run([BIN / "kinelens", *arguments], check=True, capture_output=True, text=True).stdout
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def row(work: str, ours: float, peer: float | None = None) -> None:
+    beside = "" if peer is None else f"  peer {peer:7.3f} s  {peer / ours:4.1f}x"
+    print(f"{work:58}{ours:7.3f} s{beside}", flush=True)
+
+
+def read_ntu(path: Path) -> object:
+    """Only the positions, with no handling of faults: less than the usual scripts do."""
+    lines = iter(path.read_text().splitlines())
+    poses = []
+    for _ in range(int(next(lines))):
+        for _ in range(int(next(lines))):
+            next(lines)
+            poses.append([[float(field) for field in next(lines).split()[:3]] for _ in range(int(next(lines)))])
+    return np.array(poses, np.float32)
+
+
+def read_nucla(path: Path) -> object:
+    return np.array(json.loads(path.read_text())["skeletons"], np.float32)
+
+
+def bench_import(name: str, folder: Path, read: Callable[[Path], object], project: Path) -> None:
+    files = sorted(folder.iterdir())
+    peer = timed(lambda: np.savez(project.with_suffix(".npz"), *map(read, files)))
+    row(f"import {len(files)} {name} files", timed(lambda: kinelens("import", project, folder)), peer)
+
+
+def bench_training(project: Path, model: str, preset: str, *flags: str) -> None:
+    name = f"{model}-{preset}"
+    flags = ("--model", model, "--preset", preset, "--set", "epochs=2", "--json", *flags)
+    report = json.loads(kinelens("train", project, "--run", name, *flags))
+    settings = report["recipe"]["settings"]
+    samples = json.loads((project / "runs" / name / "run.json").read_text())["samples"]
+    steps = sum(sample["part"] == "train" for sample in samples) // settings["batch"]
+    ours = json.loads((project / "runs" / name / "curves.json").read_text())["epochs"][-1]["seconds"] / steps
+
+    network = Network(settings["widths"], settings["strides"], 20, len(report["classes"]), light=model == "agcnnet")
+    if sum(parameter.numel() for parameter in network.parameters()) != report["parameters"]:
+        sys.exit("The peer is not the same network.")
+    peer = seconds_per_step(network, (settings["batch"], 3, settings["frames"], 20), steps)
+    row(f"training step, {model} {preset}, {settings['batch']} clips of {settings['frames']} frames", ours, peer)
+
+
+def main() -> None:
+    if "KINELENS_TEST_DATA" not in os.environ:
+        sys.exit("Set KINELENS_TEST_DATA to the folder that holds skeleton/nucla and skeleton/ntu_made.")
+    data = Path(os.environ["KINELENS_TEST_DATA"]) / "skeleton"
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        project, copies = scratch / "nucla", scratch / "copies"
+        copies.mkdir()
+        clip = data / "ntu_made/S001C001P102R001A058.skeleton"
+        for index in range(6000):
+            shutil.copy(clip, copies / f"S001C001P{index // 60 + 1:03}R001A{index % 60 + 1:03}.skeleton")
+
+        row("info", min(timed(lambda: kinelens("info", clip)) for _ in range(3)))
+        bench_import("N-UCLA", data / "nucla/all_sqe", read_nucla, project)
+        bench_import("NTU", copies, read_ntu, scratch / "ntu")
+        for model in ("agcnnet", "aagcn"):
+            bench_training(project, model, "paper", "--where", "subject = 1 and repeat < 2", "--set", "batch=8")
+            bench_training(project, model, "quick")
+        row("report", timed(lambda: kinelens("report", project, "--run", "agcnnet-quick")))
+        subprocess.run(
+            [BIN / "window_bench", "WindowBench", "-silent"],
+            check=True,
+            env={**os.environ, "BENCH_PROJECT": str(project)},
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+#include "tests/support/window_driver.h"
+#include "widgets/charts/accuracy_chart.h"
+
+#include <cstdio>
+
+using namespace kinelens;
+using namespace kinelens::testing;
+
+/// Times the real window on BENCH_PROJECT, which needs a finished run. It changes labels and adds runs there.
+class WindowBench : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<MainWindow> window_;
+
+    OpenProject& project() const { return window_->workbench()->project(); }
+    CurrentClip& current() const { return window_->workbench()->current(); }
+
+    static void row(const QString& work, double value, const char* unit = "s") {
+        std::puts(qPrintable(u"window: "_s + work.leftJustified(50) + u"%1 %2"_s.arg(value, 7, 'f', 3).arg(unit)));
+    }
+
+    /// Not waitUntil(), which sleeps 10 ms at a time.
+    static double timed(const std::function<void()>& act, const std::function<bool()>& isDone) {
+        QElapsedTimer timer;
+        timer.start();
+        act();
+        while (!isDone())
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        return static_cast<double>(timer.nsecsElapsed()) / 1e9;
+    }
+
+    bool hasAttention() const { return !current().inspection().explanation.parts.empty(); }
+
+    void playAndClick(const QString& when) const {
+        auto* chart = child<AccuracyChart>(window_.get());
+        row(u"click a bar until its attention shows, "_s + when,
+            timed([&] { click(chart, chart->rowArea(1).center()); }, [&] { return hasAttention(); }));
+        row(u"next clip with its attention, "_s + when,
+            timed([] { press(Qt::Key_PageDown); }, [&] { return hasAttention(); }));
+        const QString before = current().clip()->label;
+        const Qt::Key other = before == project().catalog().classes().first().id ? Qt::Key_2 : Qt::Key_1;
+        row(u"relabel, "_s + when, timed([&] { press(other); }, [&] { return current().clip()->label != before; }));
+        press(Qt::Key_Z, Qt::ControlModifier);
+
+        constexpr int seconds = 5;
+        int frames = 0;
+        qint64 longestGapNs = 0;
+        QElapsedTimer sinceTick;
+        QTimer ticks;
+        connect(&current().playhead(), &Playhead::moved, &ticks, [&] { ++frames; });
+        connect(&ticks, &QTimer::timeout, [&] {
+            if (sinceTick.isValid()) longestGapNs = std::max(longestGapNs, sinceTick.nsecsElapsed());
+            sinceTick.start();
+        });
+        ticks.start(2);
+        QEventLoop loop;
+        QTimer::singleShot(1000 * seconds, &loop, &QEventLoop::quit);
+        loop.exec();
+        row(u"playback, "_s + when, static_cast<double>(frames) / seconds, "frames/s");
+        row(u"longest stall, drawing included, "_s + when, static_cast<double>(longestGapNs) / 1e9);
+    }
+
+    void trainThenCancel(const QString& preset, const std::function<void()>& meanwhile) const {
+        window_->workbench()->work().startTraining(
+            {.run = u"window "_s + preset, .model = u"aagcn"_s, .preset = preset});
+        const auto job = project().jobs().unfinished().first();
+        waitUntil("it trains", [&] { return job->status().progress.stage == u"Training"; });
+        meanwhile();
+        row(u"cancel training at the preset "_s + preset,
+            timed([&] { job->cancel(); }, [&] { return job->status().isOver(); }));
+    }
+
+private Q_SLOTS:
+    void wholeLoop() {
+        const auto open = [&] {
+            window_ = std::make_unique<MainWindow>();
+            window_->open({qEnvironmentVariable("BENCH_PROJECT")});
+            window_->show();
+        };
+        row(u"open the project and its first clip"_s, timed(open, [&] { return !current().streams().isEmpty(); }));
+        activate(window_.get());
+        waitUntil("the network is loaded", [&] { return hasAttention(); });
+        playAndClick(u"idle"_s);
+        trainThenCancel(u"quick"_s, [&] { playAndClick(u"training"_s); });
+        current().playhead().setPlaying(false);
+        trainThenCancel(u"paper"_s, [] { QTest::qWait(12'000); });
+        window_.reset();
+    }
+};
+
+KINELENS_TEST(WindowBench);
+#include "window_bench.moc"

@@ -1,0 +1,93 @@
+#include "actions/demo/synthetic_actions.h"
+#include "core/skeleton/upright.h"
+#include "models/model.h"
+#include "models/skeleton/body_graph.h"
+#include "models/skeleton/preprocessing.h"
+#include "tests/support/test_support.h"
+
+#include <rapidcheck.h>
+
+using namespace kinelens;
+using namespace kinelens::testing;
+
+class PreprocessingTest : public QObject {
+    Q_OBJECT
+
+    static float largestDistance(const Skeletons& one, const Skeletons& other) {
+        float largest = 0;
+        for (std::size_t at = 0; at < one.points.size(); ++at)
+            largest = std::max(largest, one.points[at].distanceToPoint(other.points[at]));
+        return largest;
+    }
+
+private Q_SLOTS:
+    void placeSideAndSizeAreTakenOut() {
+        Skeletons original = perform(SyntheticAction::Drinking, 2, 1);
+        Skeletons moved = original;
+        rotate(moved.points, QQuaternion::fromAxisAndAngle(0, 1, 0, 130));
+        for (QVector3D& point : moved.points)
+            point = 1.3F * point + QVector3D(2, 1, -4);
+        for (Skeletons* skeletons : {&original, &moved})
+            normalise(*skeletons, {.align = Normalisation::Align::Facing, .resize = true});
+        QCOMPARE_LT(largestDistance(original, moved), 1e-4F);
+    }
+
+    void thePapersAlignment() {
+        Skeletons skeletons = perform(SyntheticAction::StandingUp, 2, 1);
+        normalise(skeletons, {.centreEachFrame = true, .align = Normalisation::Align::Body});
+        const auto first = skeletons.pose(0, 0);
+        QCOMPARE_GT((first[8] - first[4]).normalized().x(), 0.9999F);
+        QCOMPARE_GT((first[1] - first[0]).normalized().y(), 0.99F);
+        QCOMPARE(skeletons.pose(40, 0)[1], QVector3D());
+    }
+
+    void sampledFramesStayInsideTheClip() {
+        QVERIFY(rc::check([] {
+            const qsizetype available = *rc::gen::inRange(1, 400);
+            const TimeSampling how{
+                .frames = *rc::gen::inRange(2, 310), .repeat = *rc::gen::arbitrary<bool>(), .leastShare = 0.3};
+            Random random{*rc::gen::arbitrary<std::uint64_t>()};
+            const auto positions = samplePositions(available, how, *rc::gen::arbitrary<bool>() ? &random : nullptr);
+            RC_ASSERT(std::ssize(positions) == how.frames);
+            RC_ASSERT(std::ranges::min(positions) >= 0 &&
+                      std::ranges::max(positions) <= static_cast<double>(available - 1));
+            RC_ASSERT(how.repeat || std::ranges::is_sorted(positions));
+        }));
+        QCOMPARE(samplePositions(3, {.frames = 7, .repeat = true}, nullptr),
+                 (std::vector<double>{0, 1, 2, 0, 1, 2, 0}));
+    }
+
+    void bonesAndMotion() {
+        const Skeletons joints = perform(SyntheticAction::Waving, 1, 1);
+        QCOMPARE(bonesOf(joints).pose(3, 0)[5], joints.pose(3, 0)[5] - joints.pose(3, 0)[4]);
+        QCOMPARE(bonesOf(joints).pose(3, 0)[20], QVector3D());
+        QCOMPARE(motionOf(joints).pose(3, 0)[5], joints.pose(4, 0)[5] - joints.pose(3, 0)[5]);
+        QCOMPARE(motionOf(joints).pose(joints.frames() - 1, 0)[5], QVector3D());
+    }
+
+    void theGraphsColumnsAreNormalised() {
+        const Array graph = spatialPartition(layouts().get(u"kinect-v2"_s));
+        const auto weight = [&](int part, int from, int to) { return graph.row(part)[from * 25 + to]; };
+        QCOMPARE(weight(0, 7, 7), 1.0F);
+        QCOMPARE(weight(1, 20, 4), 1.0F);
+        QCOMPARE(weight(2, 4, 20), 0.25F); // the shoulder centre has four children
+        QCOMPARE(std::ranges::count_if(graph.values(), [](float value) { return value > 0; }), 25 + 2 * 24);
+    }
+
+    void presetsAreWholeAndSettingsAreChecked() {
+        for (const Model& model : models())
+            for (const QString& preset : presetNames())
+                QCOMPARE(model.preset(preset).size(), model.settings().size());
+        const Model& student = models().get(u"agcnnet"_s);
+        QCOMPARE(Setting::format(student.preset(u"paper"_s).value(u"drops")), u"30,40"_s);
+        QCOMPARE(student.preset(u"paper"_s).value(u"frames").toInt(), 300);
+        QCOMPARE(Setting::format(student.setting(u"widths"_s).parse(u"[8, 16]"_s)), u"8,16"_s);
+        VERIFY_CONTAINS(errorOf([&] { student.setting(u"epochs"_s).parse(u"2.5"_s); }), "a whole number");
+        VERIFY_CONTAINS(errorOf([&] { student.setting(u"rate"_s).parse(u"0,1"_s); }), "not \"0,1\"");
+        VERIFY_CONTAINS(errorOf([&] { student.setting(u"rate"_s).parse(u"nan"_s); }), "a number");
+        VERIFY_CONTAINS(errorOf([&] { student.setting(u"epoch"_s); }), "Choose from: epochs");
+    }
+};
+
+KINELENS_TEST(PreprocessingTest);
+#include "preprocessing_test.moc"
