@@ -22,6 +22,9 @@ dependencies:
   - highfive=3.2
   - sqlitecpp=3.3
   - qwt=6.3
+  - libmatio=1.5
+  - ezc3d=1.7
+  - libzip=1.12
   - simdjson=4.6
   - fast_float=8.1
   - cli11=2.7
