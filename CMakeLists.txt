@@ -15,6 +15,9 @@ if(NOT MSVC)
 endif()
 
 find_package(Qt6 6.10 REQUIRED COMPONENTS Core Gui Widgets)
+find_package(HighFive REQUIRED)
+# HDF5 passes on the flags that it was built with, which the shared precompiled header would then not match.
+set_target_properties(HDF5::HDF5 hdf5::hdf5 PROPERTIES INTERFACE_COMPILE_DEFINITIONS "")
 include(cmake/KinelensTargets.cmake)
 
 add_subdirectory(core)

@@ -23,7 +23,7 @@ dependencies:
   - sqlitecpp=3.3
   - qwt=6.3
   - libmatio=1.5
-  - ezc3d=1.7
+  - ezc3d=1.6
   - libzip=1.12
   - simdjson=4.6
   - fast_float=8.1

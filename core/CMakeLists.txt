@@ -1,5 +1,4 @@
 find_package(SQLiteCpp REQUIRED)
-find_package(HighFive REQUIRED)
 
 kinelens_library(kinelens_core
     catalog.cpp

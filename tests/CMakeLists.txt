@@ -1,5 +1,4 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
-find_package(HighFive REQUIRED)
 find_package(Torch REQUIRED)
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
