@@ -10,6 +10,7 @@ dependencies:
   - mold=2
   - pkg-config
   - clang-tools=22
+  - clang-22           # holds the built-in headers that clang-tidy needs
   - ruff=0.16
   - mypy=2
   - qt6-main=6.10
