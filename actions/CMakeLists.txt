@@ -1,4 +1,7 @@
 kinelens_library(kinelens_actions
+    ensemble.cpp
+    export.cpp
+    fuse.cpp
     label.cpp
     loaded_model.cpp
     predict.cpp
@@ -9,10 +12,17 @@ kinelens_library(kinelens_actions
     import/clip_ids.cpp
     import/find_files.cpp
     import/import.cpp
+    import/label_table.cpp
+    import/list_recordings.cpp
+    sweep/comparisons.cpp
+    sweep/sweep.cpp
+    sweep/sweep_plan.cpp
+    sweep/sweep_table.cpp
     train/choose_split.cpp
     train/fine_tuning.cpp
     train/plan_run.cpp
     train/train.cpp
+    train/train_request.cpp
     train/training_loop.cpp
 )
 target_link_libraries(kinelens_actions PUBLIC kinelens_importers kinelens_models)

@@ -1,5 +1,6 @@
 #include "actions/loaded_model.h"
 
+#include "core/base/random.h"
 #include "models/engine_loader.h"
 
 namespace kinelens {
@@ -28,6 +29,22 @@ LoadedModel LoadedModel::of(const StoredRun& run) {
 const StreamInfo* LoadedModel::streamOf(const Clip& clip) const {
     const StreamInfo* stream = clip.stream(streamKind);
     return stream != nullptr && pipeline->objection(stream->details).isEmpty() ? stream : nullptr;
+}
+
+NamedArrays LoadedModel::infer(std::vector<Showing> batch, bool explain, const JobContext& job) const {
+    NamedArrays outputs = network->infer(pipeline->collate(batch), explain, stopWith(job));
+    const std::span logits = outputs.at("logits").values();
+    for (int sampling = 1; sampling < record.recipe.settings[u"test_samplings"].toInt(); ++sampling) {
+        // The same for every clip, so that its scores do not depend on its batch.
+        for (Showing& showing : batch)
+            showing.seed =
+                Random{static_cast<std::uint64_t>(record.recipe.seed), static_cast<std::uint64_t>(sampling)}.next();
+        const NamedArrays more = network->infer(pipeline->collate(batch), false, stopWith(job));
+        std::ranges::transform(logits, more.at("logits").values(), logits.begin(), [&](float mean, float next) {
+            return mean + (next - mean) / static_cast<float>(sampling + 1);
+        });
+    }
+    return outputs;
 }
 
 SampleSet::SampleSet(const Project& project, const LoadedModel& model, QList<const Clip*> clips)
@@ -70,7 +87,7 @@ Scores SampleSet::score(const QString& stage, JobContext& job) {
             batch.push_back({.sample = sample(index)});
             scores.clips << clips_[index]->id;
         }
-        const NamedArrays outputs = model_.network->infer(model_.pipeline->collate(batch), false, stopWith(job));
+        const NamedArrays outputs = model_.infer(std::move(batch), false, job);
         scores.logits.append(arrayNamed(outputs, "logits"));
         scores.features.append(arrayNamed(outputs, "features"));
         if (!stage.isEmpty()) job.report({.stage = stage, .done = scores.clips.size(), .total = clips_.size()});

@@ -19,6 +19,9 @@ struct LoadedModel {
 
     /// The clip's stream that this model reads, or null if it has none that fits.
     const StreamInfo* streamOf(const Clip& clip) const;
+
+    /// The network's outputs. The logits are the mean over the run's test samplings; the rest is of the plain samples.
+    NamedArrays infer(std::vector<Showing> batch, bool explain, const JobContext& job) const;
 };
 
 /// Some clips, as one model's pipeline prepares them. They are kept in memory as far as a budget allows, and read

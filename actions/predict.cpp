@@ -1,26 +1,14 @@
 #include "actions/predict.h"
 
-#include "actions/import/import.h"
-#include "actions/loaded_model.h"
+#include "actions/ensemble.h"
+#include "actions/fuse.h"
 #include "core/store/clip_store.h"
 #include "models/engine_loader.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 namespace kinelens {
 namespace {
-
-LoadedModel loadForThreads(const StoredRun& run, int threads) {
-    loadEngine().setThreadCount(threads);
-    return LoadedModel::of(run);
-}
-
-Inspection runOn(const LoadedModel& model, const Stream& stream, bool explain, JobContext& job) {
-    const std::array batch{Showing{.sample = model.pipeline->prepare(stream)}};
-    const NamedArrays outputs = model.network->infer(model.pipeline->collate(batch), explain, stopWith(job));
-    return {.guesses = topGuesses(arrayNamed(outputs, "logits").values(), model.record.classes),
-            .explanation = explain ? model.pipeline->explain(*batch[0].sample, outputs) : Explanation()};
-}
 
 void scoreMissingClips(const Project& project, const Catalog& catalog, const StoredRun& run, JobContext& job) {
     Scores scores = run.scores(true);
@@ -30,7 +18,15 @@ void scoreMissingClips(const Project& project, const Catalog& catalog, const Sto
         if (!scored.contains(clip.id)) missing << &clip;
     if (missing.isEmpty()) return;
 
-    const LoadedModel model = loadForThreads(run, 0);
+    if (const QList<RunPart> parts = run.record().parts; !parts.isEmpty()) {
+        for (const RunPart& part : parts)
+            scoreMissingClips(project, catalog, StoredRun::getFinished(project, part.run), job);
+        run.saveScores(sumScores(project, parts));
+        run.announceChange(project);
+        return;
+    }
+    loadEngine().setThreadCount(0);
+    const LoadedModel model = LoadedModel::of(run);
     const qsizetype unfit = missing.removeIf([&](const Clip* clip) { return model.streamOf(*clip) == nullptr; });
     if (unfit > 0) job.note(u"Left out %1 with no stream that the run takes."_s.arg(counted(unfit, u"clip"_s)));
     if (missing.isEmpty()) return;
@@ -42,12 +38,11 @@ void scoreMissingClips(const Project& project, const Catalog& catalog, const Sto
     run.announceChange(project);
 }
 
-QList<Guess> guessesForFile(const LoadedModel& model, const QString& path, JobContext& job) {
-    Recording recording = readRecording(path).recording;
-    const QString objection = recording.kind == model.streamKind ? model.pipeline->objection(recording.details)
-                                                                 : u"It holds no %1."_s.arg(model.streamKind);
-    if (!objection.isEmpty()) fail(path + u": "_s + objection);
-    return runOn(model, *openStream(std::move(recording)), false, job).guesses;
+QList<Guess> guessesForFile(const Ensemble& ensemble, const FoundFile& file, JobContext& job) {
+    Recording recording = file.read();
+    if (const QString objection = ensemble.objection(recording.kind, recording.details); !objection.isEmpty())
+        fail(objection);
+    return ensemble.runOn(*openStream(std::move(recording)), false, job).guesses;
 }
 
 } // namespace
@@ -64,31 +59,37 @@ Predictions predictClips(const Project& project, const QString& runName, JobCont
     return all;
 }
 
-Predictions predictFiles(const Project& project, const QString& runName, const QStringList& paths, JobContext& job) {
+Predictions predictFiles(const Project& project, const QString& runName, const QStringList& paths,
+                         const ReadOptions& options, JobContext& job) {
     const StoredRun run = StoredRun::getFinished(project, runName);
     Predictions all;
-    QStringList files;
+    QHash<QString, QString> asTyped;
+    ImportRequest request{.options = options};
     for (const QString& path : paths) {
-        if (!QFileInfo(path).isDir()) {
-            files << path;
-            continue;
-        }
-        const FoundFiles found = findFiles({.paths = {path}}, job);
-        for (const FoundFile& file : found.files)
-            files << file.path;
-        for (const FileMessage& problem : found.problems)
-            all.problems << problem.path + u": "_s + problem.text;
+        asTyped.insert(QDir(path).absolutePath(), path);
+        if (QFileInfo::exists(path))
+            request.paths << path;
+        else
+            all.problems << path + u": There is no such file."_s;
     }
+    const FoundFiles found = request.paths.isEmpty() ? FoundFiles() : findFiles(request, job);
+    for (const FileMessage& problem : found.problems)
+        all.problems << problem.path + u": "_s + problem.text;
+    for (const QString& note : found.notes)
+        job.note(note);
 
-    const LoadedModel model = loadForThreads(run, 0);
-    for (qsizetype index = 0; index < files.size(); ++index) {
-        const auto guesses = attempt([&] { return guessesForFile(model, files[index], job); });
+    loadEngine().setThreadCount(0);
+    const Ensemble ensemble(project, run);
+    for (qsizetype index = 0; index < found.files.size(); ++index) {
+        const FoundFile& file = found.files[index];
+        const QString id = asTyped.value(file.path, file.path);
+        const auto guesses = attempt([&] { return guessesForFile(ensemble, file, job); });
         job.stopIfCancelled();
         if (guesses)
-            all.predictions << Prediction{.id = files[index], .guesses = *guesses};
+            all.predictions << Prediction{.id = id, .guesses = *guesses};
         else
-            all.problems << guesses.error().message;
-        job.report({.stage = u"Scoring"_s, .done = index + 1, .total = files.size()});
+            all.problems << id + u": "_s + guesses.error().message;
+        job.report({.stage = u"Scoring"_s, .done = index + 1, .total = found.files.size()});
     }
     return all;
 }
@@ -96,12 +97,15 @@ Predictions predictFiles(const Project& project, const QString& runName, const Q
 Inspection Inspector::inspect(const Project& project, const StoredRun& run, const Clip& clip, JobContext& job) {
     if (run_ != run) {
         // One thread is enough for one clip, and leaves the others to training.
-        model_ = std::make_shared<LoadedModel>(loadForThreads(run, 1));
+        loadEngine().setThreadCount(1);
+        ensemble_ = std::make_shared<Ensemble>(project, run);
         run_ = run;
     }
-    const StreamInfo* stream = model_->streamOf(clip);
-    if (stream == nullptr) fail(u"This clip has no stream that the run takes."_s);
-    Inspection inspection = runOn(*model_, *project.openStream(*stream), true, job);
+    const StreamInfo* stream = clip.stream(ensemble_->streamKind());
+    if (stream == nullptr) fail(u"This clip has no %1."_s.arg(ensemble_->streamKind()));
+    if (const QString objection = ensemble_->objection(stream->kind, stream->details); !objection.isEmpty())
+        fail(objection);
+    Inspection inspection = ensemble_->runOn(*project.openStream(*stream), true, job);
     inspection.role = stream->role;
     return inspection;
 }

@@ -3,7 +3,7 @@
 #include "actions/import/find_files.h"
 #include "core/runs/run_results.h"
 #include "core/store/run_store.h"
-#include "core/streams/explanation.h"
+#include "models/pipeline.h"
 
 namespace kinelens {
 
@@ -21,24 +21,26 @@ struct Predictions {
 Predictions predictClips(const Project& project, const QString& runName, JobContext& job);
 
 /// Files, or folders of them, which stay outside the project.
-Predictions predictFiles(const Project& project, const QString& runName, const QStringList& paths, JobContext& job);
+Predictions predictFiles(const Project& project, const QString& runName, const QStringList& paths,
+                         const ReadOptions& options, JobContext& job);
 
 struct Inspection {
-    QString role; ///< Of the stream that the explanation is about.
+    QString role; ///< Of the stream that the layers and the inputs are about.
     QList<Guess> guesses;
-    Explanation explanation;
+    QList<Explanation> layers;
+    QList<InputView> inputs;
 };
 
-struct LoadedModel;
+class Ensemble;
 
-/// Runs one clip at a time, for the window. It keeps the last run's network loaded, and belongs to one thread.
+/// Runs one clip at a time, for the window. It keeps the last run's networks loaded, and belongs to one thread.
 class Inspector {
 public:
     Inspection inspect(const Project& project, const StoredRun& run, const Clip& clip, JobContext& job);
 
 private:
     std::optional<StoredRun> run_;
-    std::shared_ptr<LoadedModel> model_;
+    std::shared_ptr<Ensemble> ensemble_;
 };
 
 } // namespace kinelens

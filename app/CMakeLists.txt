@@ -6,6 +6,7 @@ kinelens_library(kinelens_cli
     cli/command_line.cpp
     cli/console.cpp
     cli/run_commands.cpp
+    cli/sweep_command.cpp
     cli/train_help.cpp
 )
 target_link_libraries(kinelens_cli PUBLIC kinelens_actions PRIVATE CLI11::CLI11 indicators::indicators)

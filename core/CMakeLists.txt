@@ -13,12 +13,15 @@ kinelens_library(kinelens_core
     runs/evaluation.cpp
     runs/run.cpp
     runs/run_results.cpp
+    skeleton/body_parts.cpp
     skeleton/layout.cpp
+    skeleton/recorded_skeletons.cpp
     skeleton/skeleton_stream.cpp
     skeleton/upright.cpp
     store/array_store.cpp
     store/clip_store.cpp
     store/database.cpp
+    store/hdf5.cpp
     store/label_store.cpp
     store/project.cpp
     store/run_store.cpp

@@ -17,6 +17,11 @@ QByteArray readBytes(const QString& path, qint64 most) {
     return most < 0 ? file.readAll() : file.read(most);
 }
 
+QByteArray readWhole(const QString& path) {
+    if (QFileInfo(path).size() > largestBinaryFile) fail(u"The file is larger than 8 GB, the limit."_s);
+    return readBytes(path);
+}
+
 QByteArray toUtf8(const QByteArray& bytes) {
     return QTextStream(bytes).readAll().toUtf8();
 }

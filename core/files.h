@@ -13,6 +13,10 @@ namespace kinelens {
 /// The start of a file, or all of it.
 QByteArray readBytes(const QString& path, qint64 most = -1);
 
+/// A whole binary file. One over 8 GB is refused.
+QByteArray readWhole(const QString& path);
+inline constexpr qint64 largestBinaryFile = qint64{8} << 30;
+
 /// Text as UTF-8, whichever Unicode form its byte-order mark names.
 QByteArray toUtf8(const QByteArray& bytes);
 

@@ -47,12 +47,50 @@ Part partNamed(const QString& name) {
     return static_cast<Part>(index);
 }
 
-bool hasSubjects(const QList<const Clip*>& clips) {
+QStringList subjectsOf(const QList<const Clip*>& clips) {
     QSet<QString> subjects;
     for (const Clip* clip : clips)
         subjects << subjectOf(*clip);
     subjects.remove({});
-    return subjects.size() >= 2;
+    QStringList ordered(subjects.begin(), subjects.end());
+    std::ranges::sort(ordered, naturalLess);
+    return ordered;
+}
+
+bool hasSubjects(const QList<const Clip*>& clips) {
+    return subjectsOf(clips).size() >= 2;
+}
+
+QString Fold::describe() const {
+    return u"fold %1 of %2 of %3 clips"_s.arg(index + 1).arg(count).arg(ofAllClips ? u"all" : u"the training");
+}
+
+QJsonObject Fold::toJson() const {
+    return {{u"index"_s, index}, {u"count"_s, count}, {u"of_all_clips"_s, ofAllClips}};
+}
+
+Fold Fold::fromJson(const QJsonValue& json) {
+    return {.index = json[u"index"].toInt(),
+            .count = std::max(2, json[u"count"].toInt()),
+            .ofAllClips = json[u"of_all_clips"].toBool()};
+}
+
+Split splitByFold(const QList<const Clip*>& clips, Fold fold) {
+    const QStringList subjects = hasSubjects(clips) ? subjectsOf(clips) : QStringList();
+    QHash<QString, qsizetype> turns;
+    for (const QString& subject : subjects)
+        turns.insert(subject, turns.size());
+    if (!subjects.isEmpty() && subjects.size() < fold.count)
+        refuse(u"%1 folds need as many subjects, and these clips have %2."_s.arg(fold.count).arg(subjects.size()));
+    QList<const Clip*> ordered = clips;
+    std::ranges::sort(ordered, {}, [](const Clip* clip) { return std::pair(clip->label, recordingOf(*clip)); });
+    Split split;
+    for (const Clip* clip : std::as_const(ordered)) {
+        const QString key = turns.contains(subjectOf(*clip)) ? subjectOf(*clip) : recordingOf(*clip);
+        if (!turns.contains(key)) turns.insert(key, turns.size());
+        split.parts.insert(clip->id, turns.value(key) % fold.count == fold.index ? Part::Test : Part::Train);
+    }
+    return split;
 }
 
 void extendSeededSplit(Split& split, const QList<const Clip*>& clips) {

@@ -20,6 +20,24 @@ struct Split {
 /// not depend on a run's seed, so that runs compare.
 void extendSeededSplit(Split& split, const QList<const Clip*>& clips);
 
+/// One of several test sets that between them cover some clips once.
+struct Fold {
+    int index = 0; ///< From 0.
+    int count = 0;
+    bool ofAllClips = false; ///< Otherwise of a split's training clips, and its test clips take no part.
+
+    /// "fold 2 of 5 of the training clips"
+    QString describe() const;
+
+    QJsonObject toJson() const;
+    static Fold fromJson(const QJsonValue& json);
+};
+
+/// Subjects take turns at the folds, in the order of their names. Without subjects the recordings of each class do.
+Split splitByFold(const QList<const Clip*>& clips, Fold fold);
+
+QStringList subjectsOf(const QList<const Clip*>& clips);
+
 /// Whether the clips name enough subjects to split by them.
 bool hasSubjects(const QList<const Clip*>& clips);
 

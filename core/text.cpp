@@ -2,6 +2,7 @@
 
 #include <QCollator>
 #include <QLocale>
+#include <QRegularExpression>
 
 namespace kinelens {
 
@@ -20,6 +21,13 @@ QString duration(double seconds) {
     if (whole < 60) return u"%1 s"_s.arg(whole);
     if (whole < 3600) return u"%1 min %2 s"_s.arg(whole / 60).arg(whole % 60);
     return u"%1 h %2 min"_s.arg(whole / 3600).arg(whole / 60 % 60);
+}
+
+QString csvField(const QString& text) {
+    static const QRegularExpression formula(uR"(\A'*\s*[=+\-@])"_s);
+    static const QRegularExpression needsQuotes(uR"([",;\t\r\n]|\A\s|\s\z)"_s);
+    QString field = text.contains(formula) ? u'\'' + text : text;
+    return field.contains(needsQuotes) ? inQuotes(field.replace(u'"', u"\"\""_s)) : field;
 }
 
 QString someOf(const QStringList& items, qsizetype most) {

@@ -15,6 +15,9 @@ QString percent(double share);
 /// "45 s", "6 min 10 s", "2 h 5 min"
 QString duration(double seconds);
 
+/// Text as one field of a CSV file. One that a spreadsheet would run as a formula gets an apostrophe first.
+QString csvField(const QString& text);
+
 /// The first few, and how many more there are.
 QString someOf(const QStringList& items, qsizetype most = 5);
 

@@ -1,22 +1,40 @@
 #include "importers/importer.h"
 
 #include "core/files.h"
-#include "importers/skeleton/ntu.h"
-#include "importers/skeleton/nucla.h"
+#include "core/skeleton/upright.h"
+#include "importers/skeleton/formats.h"
+#include "importers/skeleton/skeleton_arrays.h"
 
 #include <QFileInfo>
 
 namespace kinelens {
 
+void ReadOptions::check() const {
+    if (!layout.isEmpty()) layoutNamed(layout);
+    if (!axes.isEmpty()) checkAxes(axes);
+    if (!up.isEmpty() && !upAxes().contains(up))
+        refuse(u"The axis that points up is one of %1, not %2."_s.arg(upAxes().join(u", "), inQuotes(up)));
+    if (framesPerSecond != 0 && !(framesPerSecond >= 0.001 && framesPerSecond <= 100'000))
+        refuse(u"The rate is from 0.001 to 100,000 frames a second."_s);
+}
+
 Registry<Importer>& importers() {
-    static Registry<Importer> all(u"importer"_s, {ntuImporter(), nuclaImporter()});
+    static Registry<Importer> all(u"importer"_s,
+                                  {ntuImporter(), nuclaImporter(), utdImporter(), msrImporter(), utkinectImporter(),
+                                   pysklImporter(), npyImporter(), npzImporter(), openPoseImporter(),
+                                   alphaPoseImporter(), cocoImporter(), mediaPipeImporter(), deepLabCutCsvImporter(),
+                                   deepLabCutHdf5Importer(), bvhImporter(), c3dImporter(), csvImporter()});
     return all;
 }
 
 const Importer* recognise(const QString& path) {
-    constexpr qint64 headBytes = 2048;
-    const FileProbe probe{.suffix = QFileInfo(path).suffix().toLower(),
-                          .head = QString::fromUtf8(toUtf8(readBytes(path, headBytes)))};
+    constexpr qint64 headBytes = 4096;
+    const QByteArray bytes = readBytes(path, headBytes);
+    const QFileInfo entry(path);
+    const FileProbe probe{.name = entry.fileName(),
+                          .suffix = entry.suffix().toLower(),
+                          .head = QString::fromUtf8(toUtf8(bytes)),
+                          .bytes = bytes};
     const Importer* best = nullptr;
     Match bestMatch = Match::None;
     for (const Importer& importer : importers())

@@ -1,13 +1,16 @@
 #pragma once
 
+#include "core/split.h"
 #include "core/streams/stream.h"
 
 namespace kinelens {
 
 /// What an importer judges a file by.
 struct FileProbe {
-    QString suffix; ///< In lower case.
-    QString head;   ///< The first few kilobytes, as text.
+    QString name;
+    QString suffix;   ///< In lower case.
+    QString head;     ///< The first few kilobytes, as text.
+    QByteArray bytes; ///< The same, as they are.
 };
 
 /// How sure an importer is. The name alone is enough to claim a file, so that a damaged one gets its own format's
@@ -19,13 +22,41 @@ inline Match matchBy(bool name, bool content) {
     return name ? Match::Name : Match::None;
 }
 
+/// For a suffix that any program's files have, such as .json, and that says nothing alone.
+inline Match matchByContent(bool name, bool content) {
+    return matchBy(name && content, content);
+}
+
+/// What the user knows and a file may not say. Each is judged from the file where it is empty.
+struct ReadOptions {
+    QString layout; ///< A name, or the path of a layout's file.
+    QString up;
+    QString axes; ///< The order of an array's, such as "NCTVM".
+    double framesPerSecond = 0;
+
+    /// Throws UsageError if one cannot be used on any file.
+    void check() const;
+    bool operator==(const ReadOptions&) const = default;
+};
+
+/// One recording within a file.
+struct Member {
+    QString name; ///< Empty if it is the whole file.
+    std::function<Recording(const ReadOptions&)> read;
+    QString className;
+    std::optional<qint64> classNumber; ///< For where nothing gives the class a name.
+    QMap<QString, Part> splits;
+};
+
+/// Its errors give the cause. The caller names the file.
 struct Importer {
     QString name;
     QString title;
     QString kind; ///< Of the streams that it makes.
     std::function<Match(const FileProbe&)> score;
-    /// Its errors give the cause. The caller names the file.
-    std::function<Recording(const QString& path)> read;
+    std::function<QList<Member>(const QString& path, const ReadOptions&)> list;
+    bool judges = false;           ///< Its files may leave options to be judged.
+    bool fileForEachFrame = false; ///< It lists a folder of such files, as well as one.
 };
 
 Registry<Importer>& importers();

@@ -8,6 +8,7 @@
 #include <fast_float/fast_float.h>
 
 #include <cstring>
+#include <span>
 
 namespace kinelens {
 
@@ -42,6 +43,15 @@ public:
         const QLatin1StringView found(start, at_);
         skipSpaces();
         return found;
+    }
+
+    bool atLineEnd() const { return at_ == lineEnd_; }
+
+    /// Fills `values` from the rest of the line, which must hold that many numbers and no more.
+    void numbers(std::span<float> values) {
+        for (float& value : values)
+            value = number();
+        if (!atLineEnd()) reject(u"expected %1, but found more"_s.arg(counted(std::ssize(values), u"number"_s)));
     }
 
     template <typename Number = float>

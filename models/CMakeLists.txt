@@ -5,10 +5,13 @@ kinelens_library(kinelens_models
     model.cpp
     settings.cpp
     training_settings.cpp
-    skeleton/adaptive_graph_models.cpp
     skeleton/body_graph.cpp
     skeleton/preprocessing.cpp
+    skeleton/six_stream.cpp
+    skeleton/skeleton_explanation.cpp
+    skeleton/skeleton_models.cpp
     skeleton/skeleton_pipeline.cpp
+    skeleton/skeleton_sample.cpp
 )
 target_link_libraries(kinelens_models PUBLIC kinelens_core)
 set_source_files_properties(engine_loader.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -1,7 +1,8 @@
 #include "models/model.h"
 
 #include "core/files.h"
-#include "models/skeleton/adaptive_graph_models.h"
+#include "models/skeleton/six_stream.h"
+#include "models/skeleton/skeleton_models.h"
 #include "models/training_settings.h"
 
 namespace kinelens {
@@ -32,7 +33,13 @@ QJsonObject presetValues(const QString& model, const QString& preset) {
 } // namespace
 
 Registry<Model>& models() {
-    static Registry<Model> all(u"model"_s, {agcnNetModel(), aagcnModel()});
+    static Registry<Model> all = [] {
+        Registry<Model> registry(u"model"_s, {});
+        for (const Model& model : skeletonNetworks())
+            registry.add(model);
+        registry.add(sixStreamModel());
+        return registry;
+    }();
     return all;
 }
 

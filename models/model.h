@@ -6,6 +6,13 @@
 
 namespace kinelens {
 
+/// One run of a model that is made of several.
+struct PartRecipe {
+    QString name;
+    Recipe recipe;     ///< Its teacher, if it has one, is an earlier part's name.
+    double weight = 0; ///< In the fusion.
+};
+
 /// A model's declaration. Nothing here loads LibTorch.
 struct Model {
     QString name;
@@ -18,6 +25,8 @@ struct Model {
     std::function<QJsonObject(const QList<const StreamInfo*>& streams, const QJsonObject& settings)> measure;
     /// Throws UsageError if the recipe's settings do not fit together.
     std::function<std::unique_ptr<Pipeline>(const Recipe& recipe, const QJsonObject& inputShape)> makePipeline;
+    /// Only for a model that has no network of its own.
+    std::function<QList<PartRecipe>(const Recipe& whole)> parts;
 
     QList<Setting> settings() const;
     Setting setting(const QString& settingName) const;

@@ -19,6 +19,11 @@ struct Showing {
     std::optional<std::uint64_t> seed;
 };
 
+struct InputView {
+    QString title;
+    std::shared_ptr<const Stream> stream;
+};
+
 /// The way from a stream to one network's input, and from its attention back to the stream.
 class Pipeline {
 public:
@@ -28,8 +33,10 @@ public:
     virtual QString objection(const QJsonObject& streamDetails) const = 0;
     virtual std::shared_ptr<const Sample> prepare(const Stream& stream) const = 0;
     virtual NamedArrays collate(std::span<const Showing> batch) const = 0;
-    /// From the network's outputs for a batch of this one sample.
-    virtual Explanation explain(const Sample& sample, const NamedArrays& outputs) const = 0;
+    /// From the network's outputs for a batch of this one sample: for all layers together, then for each.
+    virtual QList<Explanation> explain(const Sample& sample, const NamedArrays& outputs) const = 0;
+    /// The sample as streams of the same kind and clock as the one that it came from.
+    virtual QList<InputView> views(const Sample& sample, const Stream& stream) const = 0;
 };
 
 } // namespace kinelens

@@ -8,6 +8,7 @@ kinelens_widgets_library(kinelens_viz
     scene.cpp
     scene_widget.cpp
     skeleton/skeleton_content.cpp
+    skeleton/skeleton_overlays.cpp
     skeleton/skeleton_scene.cpp
 )
 target_link_libraries(kinelens_viz PUBLIC kinelens_core PRIVATE ${vtk_modules})

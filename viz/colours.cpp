@@ -21,6 +21,14 @@ ColourScale attentionScale(std::span<const float> weights) {
     return scale;
 }
 
+ColourScale signedScale(std::span<const float> weights, const QColor& background) {
+    const bool dark = background.lightness() < 128;
+    double reach = 0;
+    for (const float weight : weights)
+        reach = std::fmax(reach, std::abs(weight));
+    return {.stops = {seriesColour(0, dark), background, seriesColour(1, dark)}, .low = -reach, .high = reach};
+}
+
 QColor seriesColour(qsizetype index, bool dark) {
     constexpr std::array<QRgb, 5> onLight{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0x8A7A00};
     constexpr std::array<QRgb, 5> onDark{0x56B4E9, 0xE69F00, 0x2CC29A, 0xCC79A7, 0xF0E442};

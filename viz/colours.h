@@ -19,6 +19,9 @@ struct ColourScale {
 /// Viridis, stretched over the weights that are numbers. It reads the same with any kind of colour blindness.
 ColourScale attentionScale(std::span<const float> weights);
 
+/// Blue below zero and orange above, reaching as far as the weights do.
+ColourScale signedScale(std::span<const float> weights, const QColor& background);
+
 /// From Okabe and Ito's colour-blind-safe set. 0 is the blue that stands for right answers, 1 the orange for wrong
 /// ones.
 QColor seriesColour(qsizetype index, bool dark);

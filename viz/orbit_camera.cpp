@@ -18,9 +18,10 @@ QQuaternion orientation(float azimuthDegrees, float elevationDegrees) {
 
 } // namespace
 
-void OrbitCamera::frame(QVector3D centre, float radius) {
+void OrbitCamera::frame(QVector3D centre, float radius, bool flat) {
     centre_ = centre;
     radius_ = radius;
+    if (std::exchange(flat_, flat) != flat) reset();
     apply();
 }
 
@@ -44,7 +45,7 @@ void OrbitCamera::zoom(double factor) {
 }
 
 void OrbitCamera::reset() {
-    view_ = {};
+    view_ = flat_ ? View{.azimuthDegrees = 0, .elevationDegrees = 4} : View();
     apply();
 }
 

@@ -12,8 +12,9 @@ class OrbitCamera {
 public:
     explicit OrbitCamera(vtkRenderer* renderer) : renderer_(renderer) {}
 
-    /// Takes in a sphere. The angle and zoom that the user chose stay, so that clips can be compared.
-    void frame(QVector3D centre, float radius);
+    /// Takes in a sphere. The angle and zoom that the user chose stay, so that clips can be compared. A
+    /// flat subject is first seen from the front.
+    void frame(QVector3D centre, float radius, bool flat);
     void orbit(QPointF movement);
     void pan(QPointF movement);
     void zoom(double factor);
@@ -32,6 +33,7 @@ private:
     vtkRenderer* renderer_;
     QVector3D centre_;
     float radius_ = 1;
+    bool flat_ = false;
     View view_;
 };
 

@@ -16,6 +16,12 @@ public:
     virtual ~SceneContent() = default;
 };
 
+/// What a scene draws beside the stream itself, where its kind has them.
+struct Overlays {
+    bool graph = false; ///< The explanation's.
+    bool trails = false;
+};
+
 /// Draws one kind of stream. It knows no widget: add its renderer to any vtkRenderWindow.
 class Scene {
 public:
@@ -27,6 +33,7 @@ public:
     virtual void setTime(qint64 streamUs) = 0;
     /// An empty one turns the colouring off.
     virtual void setExplanation(const Explanation& explanation) = 0;
+    virtual void setOverlays(Overlays overlays) = 0;
     virtual void setColours(const QColor& background, const QColor& foreground) = 0;
 
     /// Movements are shares of the view's height.

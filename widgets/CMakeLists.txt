@@ -8,6 +8,7 @@ kinelens_widgets_library(kinelens_widgets
     charts/accuracy_chart.cpp
     charts/chart_widget.cpp
     charts/confusion_matrix.cpp
+    charts/layer_charts.cpp
     charts/legend.cpp
     charts/score_bars.cpp
     common/banner.cpp
@@ -17,8 +18,16 @@ kinelens_widgets_library(kinelens_widgets
     common/theme.cpp
     dialogs/checked_dialog.cpp
     dialogs/command_palette.cpp
+    dialogs/dialog_form.cpp
+    dialogs/export_dialog.cpp
+    dialogs/fuse_dialog.cpp
     dialogs/import_dialog.cpp
+    dialogs/job_dialog.cpp
+    dialogs/recipe_fields.cpp
+    dialogs/recording_preview.cpp
     dialogs/settings_form.cpp
+    dialogs/sweep_dialog.cpp
+    dialogs/sweep_results.cpp
     dialogs/train_dialog.cpp
     panels/clip_browser.cpp
     panels/clip_details.cpp
@@ -29,6 +38,7 @@ kinelens_widgets_library(kinelens_widgets
     panels/run_bar.cpp
     panels/stream_view.cpp
     panels/timeline.cpp
+    panels/view_controls.cpp
     state/background_work.cpp
     state/clip_table_model.cpp
     state/current_clip.cpp

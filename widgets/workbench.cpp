@@ -1,5 +1,9 @@
 #include "widgets/workbench.h"
 
+#include "widgets/dialogs/export_dialog.h"
+#include "widgets/dialogs/fuse_dialog.h"
+#include "widgets/dialogs/sweep_dialog.h"
+#include "widgets/dialogs/sweep_results.h"
 #include "widgets/dialogs/train_dialog.h"
 #include "widgets/labelling.h"
 #include "widgets/panels/curves_panel.h"
@@ -9,6 +13,7 @@
 #include "widgets/panels/run_bar.h"
 
 #include <QBoxLayout>
+#include <QMenu>
 #include <QSplitter>
 
 namespace kinelens {
@@ -30,7 +35,13 @@ QSplitter* split(Qt::Orientation orientation, const QList<std::pair<QWidget*, in
 } // namespace
 
 Workbench::Workbench(const QString& folder, const Commands& commands, QAction* import) : project_(folder) {
-    QAction* train = commands.add(u"Run"_s, u"Train…"_s, {Qt::CTRL | Qt::Key_T}, this, [this] { askToTrain(); });
+    QAction* train = commands.add(u"Run"_s, u"Train…"_s, {Qt::CTRL | Qt::Key_T}, this, [this] { ask<TrainDialog>(); });
+    commands.add(u"Run"_s, u"Fuse runs…"_s, {Qt::CTRL | Qt::Key_U}, this, [this] { ask<FuseDialog>(); });
+    commands.add(u"Run"_s, u"Sweep…"_s, {Qt::CTRL | Qt::Key_R}, this, [this] { ask<SweepDialog>(); });
+    commands.add(u"Run"_s, u"Sweep results"_s, {}, this, [this] { showSweep({}); });
+    QAction* exporting =
+        commands.add(u"File"_s, u"Export…"_s, {Qt::CTRL | Qt::Key_E}, this, [this] { ask<ExportDialog>(); });
+    commands.menu(u"File"_s)->insertAction(commands.menu(u"File"_s)->actions().at(1), exporting); // beside Import
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -41,6 +52,8 @@ Workbench::Workbench(const QString& folder, const Commands& commands, QAction* i
     connect(&project_, &OpenProject::failed, this,
             [this](const QString& message) { banner_->say(message, Banner::Tone::Problem); });
     connect(&work_, &BackgroundWork::imported, this, &Workbench::announceImport);
+    connect(&work_, &BackgroundWork::exported, this, [this](const QString& summary) { banner_->say(summary); });
+    connect(&work_, &BackgroundWork::swept, this, &Workbench::showSweep);
 }
 
 Workbench::~Workbench() {
@@ -74,10 +87,12 @@ QWidget* Workbench::makePanels(const Commands& commands) {
                                  39}});
 }
 
-void Workbench::askToTrain() {
-    auto* dialog = new TrainDialog(project_, work_, this);
-    connect(dialog, &QDialog::accepted, this, [this, dialog] { work_.startTraining(dialog->request()); });
-    dialog->open();
+void Workbench::showSweep(const QString& name) {
+    auto* results = findChild<SweepResults*>();
+    if (results == nullptr) results = new SweepResults(project_, work_, this);
+    results->showSweep(name);
+    results->setAttribute(Qt::WA_ShowWithoutActivating, !name.isEmpty()); // a sweep may end while somebody types
+    results->show();
 }
 
 void Workbench::announceImport(const ImportResult& result) {

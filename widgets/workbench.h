@@ -22,7 +22,11 @@ public:
 
 private:
     QWidget* makePanels(const Commands& commands);
-    void askToTrain();
+    template <typename Dialog>
+    void ask() {
+        (new Dialog(project_, work_, this))->open();
+    }
+    void showSweep(const QString& name);
     void announceImport(const ImportResult& result);
 
     OpenProject project_;

@@ -7,7 +7,7 @@
 namespace kinelens {
 
 Source sourceOf(const FoundFile& file) {
-    const QFileInfo entry(file.path);
+    const QFileInfo entry(file.container);
     return {.path = file.path,
             .format = file.importer->name,
             .size = entry.size(),

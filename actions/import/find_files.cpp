@@ -1,5 +1,7 @@
 #include "actions/import/find_files.h"
 
+#include "actions/import/label_table.h"
+#include "actions/import/list_recordings.h"
 #include "core/catalog.h"
 #include "core/files.h"
 #include "core/parallel.h"
@@ -114,6 +116,15 @@ void applyDatasets(QList<FoundFile>& files) {
         }
 }
 
+/// A class that a file names comes before the one in its name. One that it only numbers comes after.
+void applyOwnLabels(QList<FoundFile>& files) {
+    for (FoundFile& file : files)
+        if (!file.member.className.isEmpty())
+            file.className = file.member.className;
+        else if (file.className.isEmpty() && file.member.classNumber)
+            file.className = u"class %1"_s.arg(*file.member.classNumber);
+}
+
 void applyPattern(FoundFiles& found, const NamePattern& pattern) {
     for (FoundFile& file : found.files) {
         const auto fields = pattern.match(file.path);
@@ -148,8 +159,9 @@ void applySkipLists(FoundFiles& found) {
 }
 
 /// A file that no importer claims is a damaged recording, and no bystander, if the user or a pattern picks it out and
-/// it has the recordings' extension.
-void sortOut(const QList<Candidate>& candidates, const std::optional<NamePattern>& pattern, FoundFiles& found) {
+/// it has the recordings' extension. Returns the files that are claimed.
+QList<FoundFile> sortOut(const QList<Candidate>& candidates, const std::optional<NamePattern>& pattern,
+                         FoundFiles& found) {
     QSet<QString> extensions;
     for (const Candidate& candidate : candidates)
         if (candidate.file.importer != nullptr) extensions << QFileInfo(candidate.file.path).suffix();
@@ -159,9 +171,10 @@ void sortOut(const QList<Candidate>& candidates, const std::optional<NamePattern
                     return dataset.read(path).has_value();
                 }));
     };
+    QList<FoundFile> claimed;
     for (const auto& [file, namedByUser, problem] : candidates) {
         if (file.importer != nullptr)
-            found.files << file;
+            claimed << file;
         else if (!problem.isEmpty())
             found.problems << FileMessage{.path = file.path, .text = problem};
         else if ((namedByUser && !isSkipList(file.path)) || namedLikeRecording(file.path))
@@ -169,11 +182,13 @@ void sortOut(const QList<Candidate>& candidates, const std::optional<NamePattern
         else
             found.otherFiles << file.path;
     }
+    return claimed;
 }
 
 } // namespace
 
 FoundFiles findFiles(const ImportRequest& request, JobContext& job) {
+    request.options.check();
     std::optional<NamePattern> pattern;
     if (!request.pattern.trimmed().isEmpty()) pattern.emplace(request.pattern);
 
@@ -184,12 +199,16 @@ FoundFiles findFiles(const ImportRequest& request, JobContext& job) {
     recogniseAll(search.candidates, job);
 
     FoundFiles found;
-    sortOut(search.candidates, pattern, found);
-    for (FoundFile& file : found.files)
-        file.name = withoutExtension(QFileInfo(file.path).fileName());
+    listRecordings(sortOut(search.candidates, pattern, found), request.options, found, job);
     applyDatasets(found.files);
+    applyOwnLabels(found.files);
     if (pattern) applyPattern(found, *pattern);
+    if (!request.labels.isEmpty()) {
+        applyLabelTable(found, request.labels);
+        found.otherFiles.removeAll(QDir(request.labels).absolutePath());
+    }
     applySkipLists(found);
+    judgeTogether(found, job);
     if (found.files.isEmpty() && found.problems.isEmpty() && found.skipped.isEmpty())
         fail(u"There is no recording in %1. Kinelens reads %2."_s.arg(someOf(request.paths), readableFormats()));
     return found;

@@ -13,16 +13,22 @@ struct FileMessage {
     QString text;
 };
 
-/// A file that an importer claims, and what its name says about it.
+/// A recording, and what its name says about it.
 struct FoundFile {
-    QString path;         ///< Absolute.
+    QString path;         ///< Absolute. For one of several in a file, the file's path, a slash and its name.
     QString relativePath; ///< Below the folder that was imported.
+    QString container;    ///< The file or folder on the disk.
+    qint64 bytes = 0;     ///< Its share of that.
     const Importer* importer = nullptr;
+    Member member;
+    ReadOptions options;
     const Dataset* dataset = nullptr;
     QString name; ///< The id that it asks for.
     QString className;
     bool classFromDataset = false;
     QVariantMap attributes;
+
+    Recording read() const { return member.read(options); }
 };
 
 struct FoundFiles {
@@ -31,14 +37,17 @@ struct FoundFiles {
     QStringList otherFiles; ///< In the folders, but not recordings.
     QStringList skipped;    ///< On their data set's list of clips to leave out.
     QStringList unmatched;  ///< Recordings that the pattern does not fit.
+    QStringList notes;
 };
 
 struct ImportRequest {
     QStringList paths; ///< Files, and folders to search.
     QString pattern;
+    QString labels; ///< The path of a table of labels and attributes.
+    ReadOptions options;
 };
 
-/// Finds the recordings and reads their names. It opens only the start of each file, and needs no project.
+/// Finds the recordings and reads their names. Of most files it opens only the start. It needs no project.
 FoundFiles findFiles(const ImportRequest& request, JobContext& job);
 
 } // namespace kinelens

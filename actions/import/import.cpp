@@ -1,6 +1,7 @@
 #include "actions/import/import.h"
 
 #include "actions/import/clip_ids.h"
+#include "actions/import/list_recordings.h"
 #include "core/parallel.h"
 #include "core/query/clip_fields.h"
 #include "core/store/clip_store.h"
@@ -49,12 +50,12 @@ private:
         for (const FoundFile& file : files) {
             if (std::ssize(batch) == mostFilesInBatch || bytes > mostSourceBytesInBatch) break;
             batch.push_back({.file = &file, .clipId = ids_.unchanged(file), .source = sourceOf(file)});
-            bytes += batch.back().source.size;
+            bytes += file.bytes;
         }
         parallelFor(std::ssize(batch), [&](qsizetype index) {
             Item& item = batch[index];
             if (!item.clipId.isEmpty() || job_.cancelRequested()) return;
-            item.recording = attempt([&] { return item.file->importer->read(item.file->path); });
+            item.recording = attempt([&] { return item.file->read(); });
             if (item.recording) item.source.fingerprint = item.recording->fingerprint();
         });
         job_.stopIfCancelled();
@@ -73,6 +74,7 @@ private:
         if (!item.isNew) return;
         item.clipId = ids_.claimNew(file);
         QStringList notes = item.recording->notes;
+        if (!item.recording->judged.isEmpty()) notes << describeJudgements(item.recording->judged);
         if (item.clipId != file.name && item.clipId != withoutExtension(file.relativePath))
             notes << u"Another recording has its name, so it is the clip %1."_s.arg(inQuotes(item.clipId));
         if (!notes.isEmpty()) result_.repairs << FileMessage{.path = file.path, .text = notes.join(u' ')};
@@ -86,6 +88,7 @@ private:
 
         project_.database().write([&] {
             QHash<const Dataset*, QList<Clip>> members;
+            QMap<QString, Split> ownSplits;
             int group = 0;
             for (const Item& item : batch) {
                 if (item.clipId.isEmpty()) continue;
@@ -94,12 +97,20 @@ private:
                 if (item.isNew) addStream(project_, item.clipId, streamOf(item, arraysFile, group++));
                 if (file.dataset != nullptr)
                     members[file.dataset] << Clip{.id = item.clipId, .attributes = file.attributes};
+                for (const auto& [name, part] : file.member.splits.asKeyValueRange()) {
+                    Split& split = ownSplits[name];
+                    split.name = name;
+                    split.dataset = QFileInfo(file.container).fileName();
+                    split.parts.insert(item.clipId, part);
+                }
                 if (file.classFromDataset) addClassesOf(*file.dataset);
                 if (!file.className.isEmpty() && !hasEdits(project_, item.clipId)) {
                     addImportedLabel(project_, item.clipId, classId(file.className));
                     ++result_.labelled;
                 }
             }
+            for (const Split& split : std::as_const(ownSplits))
+                addToSplit(project_, split);
             for (const auto& [dataset, clips] : members.asKeyValueRange())
                 addSplitsOf(*dataset, Catalog({}, clips));
         });
@@ -149,6 +160,8 @@ private:
 };
 
 void noteWhatWasLeft(const FoundFiles& found, JobContext& job) {
+    for (const QString& note : found.notes)
+        job.note(note);
     if (!found.unmatched.isEmpty())
         job.note(u"The pattern does not fit %1: %2."_s.arg(counted(found.unmatched.size(), u"recording"_s),
                                                            someOf(found.unmatched)));
@@ -188,19 +201,34 @@ ImportResult importFiles(const Project& project, const FoundFiles& found, JobCon
     }
     ImportResult result = Import(project, found, job).run(found.files);
     noteWhatWasLeft(found, job);
+    if (result.alreadyThere > 0 && found.files.first().options != ReadOptions())
+        job.note(u"Clips that the project already had keep their layout, axes and rate."_s);
     return result;
 }
 
-ReadFile readRecording(const QString& path) {
-    auto read = attempt([&] {
-        if (!QFileInfo::exists(path)) fail(u"There is no such file."_s);
-        if (!QFileInfo(path).isFile()) fail(u"It is not a file."_s);
-        const Importer* importer = recognise(path);
-        if (importer == nullptr) fail(whyUnrecognised(path));
-        return ReadFile{.format = importer->name, .recording = importer->read(path)};
-    });
-    if (!read) fail(path + u": "_s + read.error().message);
-    return std::move(*read);
+ReadFile readRecording(const QString& path, const ReadOptions& options, const QString& clip) {
+    JobContext job;
+    const FoundFiles found = findFiles({.paths = {path}, .options = options}, job);
+    if (found.files.isEmpty())
+        fail(path + u": "_s +
+             found.problems.value(0, {.text = u"It is on its data set's list of faulty clips."_s}).text);
+    ReadFile read;
+    for (const FoundFile& file : found.files)
+        read.clips << file.name;
+    const qsizetype index = clip.isEmpty() ? 0 : read.clips.indexOf(clip);
+    if (index < 0) refuse(u"%1 has no clip %2. It has %3."_s.arg(path, inQuotes(clip), someOf(read.clips, 20)));
+    const FoundFile& file = found.files[index];
+    auto recording = attempt([&] { return file.read(); });
+    if (!recording) fail((found.files.size() == 1 ? path : file.path) + u": "_s + recording.error().message);
+    read.format = file.importer->name;
+    read.clip = file.name;
+    read.recording = std::move(*recording);
+    read.recording.notes << found.notes;
+    if (!read.recording.judged.isEmpty()) read.recording.notes << describeJudgements(read.recording.judged);
+    if (clip.isEmpty() && read.clips.size() > 1)
+        read.recording.notes << u"This is the first of %1: %2."_s.arg(counted(read.clips.size(), u"clip"_s),
+                                                                      someOf(read.clips));
+    return read;
 }
 
 } // namespace kinelens

@@ -23,9 +23,11 @@ ImportResult importFiles(const Project& project, const FoundFiles& found, JobCon
 struct ReadFile {
     QString format;
     Recording recording;
+    QString clip;
+    QStringList clips; ///< All that the file holds.
 };
 
-/// Reads one file, with no project. Errors name the file.
-ReadFile readRecording(const QString& path);
+/// Reads the named clip of a file or folder, or else its first, with no project. Errors name the file.
+ReadFile readRecording(const QString& path, const ReadOptions& options = {}, const QString& clip = {});
 
 } // namespace kinelens

@@ -58,6 +58,16 @@ ChosenSplit byDefault(const Project& project, const QList<const Clip*>& clips) {
     return seeded(stored, clips);
 }
 
+/// The split's own test clips take no part, unless the folds are of all clips.
+ChosenSplit folded(ChosenSplit chosen, QList<const Clip*> clips, Fold fold) {
+    if (fold.ofAllClips)
+        chosen = {};
+    else
+        clips.removeIf([&](const Clip* clip) { return chosen.split.parts.value(clip->id, Part::Test) == Part::Test; });
+    chosen.split.parts = splitByFold(clips, fold).parts;
+    return chosen;
+}
+
 void holdOutValidation(Split& split, const Catalog& catalog, const QList<const Clip*>& clips, const QString& query) {
     for (const Clip* clip : selectClips(catalog, query))
         if (split.parts.value(clip->id, Part::Test) == Part::Train) split.parts[clip->id] = Part::Validation;
@@ -80,16 +90,18 @@ ChosenSplit chooseSplit(const Project& project, const Catalog& catalog, const QL
         chosen = byQuery(catalog, clips, recipe.test);
     else
         chosen = recipe.split.isEmpty() ? byDefault(project, clips) : byName(project, clips, recipe.split);
+    if (recipe.fold) chosen = folded(chosen, clips, *recipe.fold);
     if (!recipe.validation.isEmpty()) holdOutValidation(chosen.split, catalog, clips, recipe.validation);
 
-    const QString source = recipe.test.isEmpty() ? u"The split "_s + chosen.split.name : u"The test query"_s;
+    QString source = recipe.test.isEmpty() ? u"The split "_s + chosen.split.name : u"The test query"_s;
+    if (recipe.fold) source = u"The "_s + recipe.fold->describe();
     for (const Part part : {Part::Train, Part::Test})
         if (countIn(chosen.split, clips, part) == 0)
             refuse(u"%1 leaves none of the %2 to %3 on. Choose the test clips with another split or query."_s.arg(
                 source, counted(clips.size(), u"labelled clip"_s), nameOf(part)));
     const auto outside =
         std::ranges::count_if(clips, [&](const Clip* clip) { return !chosen.split.parts.contains(clip->id); });
-    if (outside > 0)
+    if (outside > 0 && !recipe.fold)
         chosen.notes << u"%1 does not cover %2, which are left out. The split %3 covers all."_s.arg(
             source, counted(outside, u"labelled clip"_s), seededSplitName);
     chosen.notes << describeLeaks(chosen.split, clips);

@@ -15,7 +15,7 @@ struct ChosenSplit {
 QStringList splitChoices(QStringList stored);
 
 /// The recipe's test query or named split; else the first standard split that has both training and test clips; else
-/// the seeded 80/20.
+/// the seeded 80/20. A recipe's fold then divides that split's training clips.
 ChosenSplit chooseSplit(const Project& project, const Catalog& catalog, const QList<const Clip*>& clips,
                         const Recipe& recipe);
 

@@ -26,7 +26,10 @@ Recipe recipeFor(const TrainRequest& request, const std::optional<RunRecord>& pa
                   .test = request.test.trimmed(),
                   .validation = request.validation.trimmed(),
                   .teacher = request.teacher,
-                  .init = request.init};
+                  .init = request.init,
+                  .fold = request.fold};
+    if (model.parts && !(request.teacher + request.init).isEmpty())
+        refuse(u"%1 trains its own teachers from the start, so it takes no other run."_s.arg(model.name));
     if (parent && parent->recipe.model != model.name)
         refuse(u"%1 cannot start from %2, which is an %3 run."_s.arg(model.name, inQuotes(request.init),
                                                                      parent->recipe.model));
@@ -98,6 +101,18 @@ void checkUnseen(const Project& project, const RunRecord& record) {
     }
 }
 
+/// A schedule of epochs gives a small set too few steps to learn in.
+void lengthenForSmallSet(RunRecord& record) {
+    constexpr qint64 mostTimesAsLong = 4;
+    QJsonObject& settings = record.recipe.settings;
+    const qint64 clips = std::ranges::count(record.samples, Part::Train, &RunSample::part);
+    const qint64 stepsPerEpoch = std::max<qint64>(1, clips / settings.value(u"batch").toInteger());
+    const qint64 epochs = settings.value(u"epochs").toInteger();
+    if (settings.value(u"drops").toArray().isEmpty())
+        settings[u"epochs"] =
+            std::clamp(settings.value(u"least_steps").toInteger() / stepsPerEpoch, epochs, mostTimesAsLong * epochs);
+}
+
 void checkTakes(const QString& runName, const RunRecord& run, const QList<const Clip*>& clips) {
     const Model& model = models().get(run.recipe.model);
     const auto pipeline = model.makePipeline(run.recipe, run.inputShape);
@@ -110,15 +125,38 @@ void checkTakes(const QString& runName, const RunRecord& run, const QList<const 
     }
 }
 
+void checkTeacher(const Project& project, const RunRecord& record, const QList<const Clip*>& clips) {
+    const QString& name = record.recipe.teacher;
+    const RunRecord teacher = StoredRun::getFinished(project, name).record();
+    if (!teacher.parts.isEmpty())
+        refuse(
+            u"The run %1 is a fusion, which has no features to teach. Choose one of its parts."_s.arg(inQuotes(name)));
+    if (record.recipe.settings[u"soft_targets"].toDouble() > 0 &&
+        !std::ranges::equal(teacher.classes, record.classes, {}, &ActionClass::id, &ActionClass::id))
+        refuse(u"Soft targets need a teacher with the same classes, and %1 has others."_s.arg(inQuotes(name)));
+    checkTakes(name, teacher, clips);
+}
+
+void planParts(const Project& project, const QString& name, RunRecord& record) {
+    for (const PartRecipe& part : models().get(record.recipe.model).parts(record.recipe)) {
+        const QString run = partRunName(name, part.name);
+        if (StoredRun::find(project, run))
+            refuse(u"There is already a run named %1. Choose another name."_s.arg(inQuotes(run)));
+        if (part.weight > 0) record.parts << RunPart{.run = run, .weight = part.weight};
+    }
+}
+
 } // namespace
 
 QString RunPlan::summary() const {
     const auto count = [&](Part part) { return std::ranges::count(record.samples, part, &RunSample::part); };
     QString text = counted(count(Part::Train), u"training clip"_s);
     if (count(Part::Validation) > 0) text += u", "_s + counted(count(Part::Validation), u"validation clip"_s);
-    return u"%1 and %2 in %3 (%4)"_s.arg(
-        text, counted(count(Part::Test), u"test clip"_s), counted(record.classes.size(), u"class"_s, u"classes"_s),
-        record.recipe.test.isEmpty() ? u"split "_s + record.recipe.split : u"testing on "_s + record.recipe.test);
+    QString source =
+        record.recipe.test.isEmpty() ? u"split "_s + record.recipe.split : u"testing on "_s + record.recipe.test;
+    if (record.recipe.fold) source = record.recipe.fold->describe();
+    return u"%1 and %2 in %3 (%4)"_s.arg(text, counted(count(Part::Test), u"test clip"_s),
+                                         counted(record.classes.size(), u"class"_s, u"classes"_s), source);
 }
 
 RunPlan planRun(const Project& project, const Catalog& catalog, const TrainRequest& request) {
@@ -136,6 +174,7 @@ RunPlan planRun(const Project& project, const Catalog& catalog, const TrainReque
     record.recipe.split = chosen.split.name;
     record.notes = chosen.notes;
     addSamples(record, catalog, clips, chosen.split);
+    if (!request.settings.contains(u"epochs"_s)) lengthenForSmallSet(record);
 
     const Model& model = models().get(record.recipe.model);
     QList<const StreamInfo*> streams;
@@ -143,13 +182,14 @@ RunPlan planRun(const Project& project, const Catalog& catalog, const TrainReque
         streams << clip->stream(model.streamKind);
     record.inputShape = parent ? parent->inputShape : model.measure(streams, record.recipe.settings);
     checkTakes(orElse(request.init, request.run), record, clips);
-    if (!request.teacher.isEmpty())
-        checkTakes(request.teacher, StoredRun::getFinished(project, request.teacher).record(), clips);
+    if (!request.teacher.isEmpty()) checkTeacher(project, record, clips);
+    if (model.parts) planParts(project, request.run, record);
     checkUnseen(project, record);
     return {.record = record, .seededSplit = chosen.seeded};
 }
 
 void checkResumes(const TrainRequest& request, const Recipe& recipe) {
+    const auto describe = [](const std::optional<Fold>& fold) { return fold ? fold->describe() : QString(); };
     const auto check = [&](const QString& what, const QString& asked, const QString& had) {
         if (!asked.isEmpty() && asked != had)
             refuse(u"The run %1 began with %2 %3, not %4. Resume it as it was, or start another."_s.arg(
@@ -162,6 +202,7 @@ void checkResumes(const TrainRequest& request, const Recipe& recipe) {
     check(u"the split"_s, request.split, recipe.split);
     check(u"the test query"_s, request.test.trimmed(), recipe.test);
     check(u"the validation query"_s, request.validation.trimmed(), recipe.validation);
+    check(u"the fold"_s, describe(request.fold), describe(recipe.fold));
     check(u"the teacher"_s, request.teacher, recipe.teacher);
     check(u"the weights of"_s, request.init, recipe.init);
     check(u"the seed"_s, QString::number(request.seed.value_or(recipe.seed)), QString::number(recipe.seed));

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/split.h"
+
 #include <QMap>
-#include <QString>
 
 #include <optional>
 
@@ -21,7 +22,12 @@ struct TrainRequest {
     QString init;
     std::optional<qint64> seed;
     QMap<QString, QString> settings;
+    std::optional<Fold> fold;
     bool resume = false;
+
+    QJsonObject toJson() const;
+    /// This request, with what the keys of toJson() give in place of its own. Throws on any other key.
+    TrainRequest changedBy(const QJsonObject& changes) const;
 };
 
 } // namespace kinelens

@@ -7,6 +7,8 @@
 #include "core/store/label_store.h"
 #include "core/store/run_store.h"
 
+#include <QFileInfo>
+
 namespace kinelens {
 namespace {
 
@@ -34,18 +36,22 @@ QJsonObject toJson(const Clip& clip, const Catalog& catalog) {
 } // namespace
 
 ExitCode infoCommand(const Arguments& arguments) {
-    const auto [format, recording] = readRecording(arguments.file);
+    const auto [format, recording, clip, clips] = readRecording(arguments.file, arguments.reading, arguments.clip);
     QJsonObject facts = recording.details;
+    facts.remove(u"layout_definition");
+    const QStringList keys = QStringList{u"kind"_s, u"format"_s} + facts.keys();
     facts[u"kind"] = recording.kind;
     facts[u"format"] = format;
     facts[u"duration_us"] = recording.durationUs();
     if (arguments.json) {
+        facts[u"clip"] = clip;
+        facts[u"clips"] = QJsonArray::fromStringList(clips);
         facts[u"notes"] = QJsonArray::fromStringList(recording.notes);
         printJson(facts);
         return ExitCode::Done;
     }
     QList<QStringList> rows;
-    for (const QString& key : QStringList{u"kind"_s, u"format"_s} + recording.details.keys())
+    for (const QString& key : keys)
         rows << QStringList{key, facts.value(key).toVariant().toString()};
     rows << QStringList{u"duration"_s, u"%1 s"_s.arg(static_cast<double>(recording.durationUs()) / 1e6, 0, 'f', 2)};
     for (const QString& note : recording.notes)
@@ -54,10 +60,36 @@ ExitCode infoCommand(const Arguments& arguments) {
     return ExitCode::Done;
 }
 
+ExitCode convertCommand(const Arguments& arguments) {
+    if (QFileInfo::exists(arguments.output) && QFileInfo(arguments.output) == QFileInfo(arguments.file))
+        refuse(u"That would write over the file that is read."_s);
+    ReadFile read = readRecording(arguments.file, arguments.reading, arguments.clip);
+    for (const QString& note : std::as_const(read.recording.notes))
+        printMessage(u"note: "_s + note);
+    convert(std::move(read.recording), arguments.output, arguments.writing);
+    if (arguments.json) printJson(QJsonObject{{u"file"_s, arguments.output}, {u"clip"_s, read.clip}});
+    return ExitCode::Done;
+}
+
+ExitCode exportCommand(const Arguments& arguments) {
+    ConsoleJob job;
+    const qsizetype clips = exportClips(Project::open(arguments.project), arguments.exporting, job);
+    job.clearBar();
+    if (arguments.json)
+        printJson(QJsonObject{{u"path"_s, arguments.exporting.path}, {u"clips"_s, clips}});
+    else
+        printLine(u"Exported %1 to %2."_s.arg(counted(clips, u"clip"_s), arguments.exporting.path));
+    return ExitCode::Done;
+}
+
 ExitCode importCommand(const Arguments& arguments) {
     ConsoleJob job;
     // First, so that a wrong call leaves no empty project behind.
-    const FoundFiles found = findFiles({.paths = arguments.files, .pattern = arguments.pattern}, job);
+    const FoundFiles found = findFiles({.paths = arguments.files,
+                                        .pattern = arguments.pattern,
+                                        .labels = arguments.labels,
+                                        .options = arguments.reading},
+                                       job);
     const ImportResult result = importFiles(Project::openOrCreate(arguments.project), found, job);
     job.clearBar();
 

@@ -40,8 +40,10 @@ public:
             return "kinelens: " + std::string(error.what()) + "\nAdd --help to see what it takes.\n";
         });
         texts(&app_, "paths", windowPaths_, "")->group("");
+        addFileCommands();
         addClipCommands();
         addTrainCommand();
+        addSweepCommand();
         addRunCommands();
     }
 
@@ -81,18 +83,54 @@ private:
         return app;
     }
 
-    void addClipCommands() {
+    void addReadOptions(CLI::App* app) {
+        ReadOptions& options = arguments_.reading;
+        const std::string group = "What a file may not say";
+        text(app, "--layout", options.layout, "The joints and bones: a layout's name, or its JSON file", "NAME")
+            ->group(group);
+        text(app, "--up", options.up, "The axis that points up, such as z or -y", "AXIS")->group(group);
+        text(app, "--axes", options.axes, "An array's order: N clips, M people, T frames, V joints, C coordinates",
+             "NCTVM")
+            ->group(group);
+        app->add_option("--fps", options.framesPerSecond, "Frames a second")->type_name("N")->group(group);
+    }
+
+    CLI::App* addOnFile(const std::string& name, Command command, const std::string& help) {
+        CLI::App* app = add(name, command, help);
+        text(app, "FILE", arguments_.file, "A recording")->required();
+        text(app, "--clip", arguments_.clip, "Which, if the file holds several", "NAME");
+        addReadOptions(app);
+        return app;
+    }
+
+    void addFileCommands() {
         CLI::App* demo =
             add("demo", demoCommand, "Train a teacher and a student on synthetic clips, and show the result");
         text(demo, "DIR", arguments_.project, "Where to keep the demo's project");
         demo->add_flag("--no-window", arguments_.noWindow, "Print the report, even if there is a display");
 
-        text(add("info", infoCommand, "Say what a file holds"), "FILE", arguments_.file, "A recording")->required();
+        addOnFile("info", infoCommand, "Say what a file holds");
+        CLI::App* convert = addOnFile("convert", convertCommand, "Write a recording in another format");
+        text(convert, "OUT", arguments_.output, "A .npy, .csv, .pkl or .png file")->required();
+        convert->add_option("--frame", arguments_.writing.frame, "Only this frame, counted from 0")->type_name("N");
+    }
 
+    void addClipCommands() {
         CLI::App* import = addOnProject("import", importCommand, "Add recordings to a project, creating it if need be");
         texts(import, "PATH", arguments_.files, "Files, or folders to search")->required();
         text(import, "--pattern", arguments_.pattern,
              "Takes labels and attributes from folders and names, as in \"{class}/{index}_{subject}_{*}\"", "P");
+        text(import, "--labels", arguments_.labels,
+             "A CSV file with the columns id (or file) and label, and any attributes", "FILE");
+        addReadOptions(import);
+
+        ExportRequest& exporting = arguments_.exporting;
+        CLI::App* out = addOnProject("export", exportCommand, "Write a project's skeletons, labels and splits");
+        text(out, "OUT", exporting.path, "A .pkl file for pyskl and MMAction2, or a folder")->required();
+        text(out, "--format", exporting.format, "pyskl, npy or csv. By default pyskl for a .pkl file, else npy",
+             "NAME");
+        text(out, "--where", exporting.where, queryHelp, "QUERY");
+        out->add_flag("--overwrite", exporting.overwrite, "Replace files that are there");
 
         CLI::App* list = addOnProject("list", listCommand, "List a project's clips");
         text(list, "--where", arguments_.where, queryHelp, "QUERY");
@@ -105,10 +143,39 @@ private:
     }
 
     void addTrainCommand() {
-        TrainRequest& request = arguments_.training;
         CLI::App* train = addOnProject("train", trainCommand, "Train a model, and report its test accuracy");
-        text(train, "--model", request.model, "One of the models below", "M");
-        text(train, "--run", request.run, "A name for the run", "NAME")->required();
+        text(train, "--run", arguments_.training.run, "A name for the run", "NAME")->required();
+        addRecipeOptions(train);
+        train->add_flag("--resume", arguments_.training.resume, "Continue the run from its last checkpoint");
+        train->footer([] { return trainHelp().toStdString(); });
+    }
+
+    void addSweepCommand() {
+        SweepRequest& request = arguments_.sweeping;
+        CLI::App* sweep =
+            addOnProject("sweep", sweepCommand, "Train over settings, seeds and folds, and tabulate the means");
+        text(sweep, "--name", request.name, "A name for the sweep", "NAME")->required();
+        text(sweep, "--compare", request.comparison, "One of the comparisons below, or a file like one", "NAME");
+        texts(sweep, "--vary", request.varied,
+              "Try each value of a setting, or of model, input or preset. Can be repeated")
+            ->type_name("KEY=A,B")
+            ->allow_extra_args(false);
+        sweep->add_option("--seeds", request.seeds, "How many seeds, from --seed on. 1 unless given")->type_name("N");
+        text(sweep, "--folds", request.folds, "Run each of this many folds, or \"subjects\" to leave each one out",
+             "K");
+        text(sweep, "--on", request.on,
+             "Judge on held-out training subjects (held-out, the default), on the split's test clips (test), or on "
+             "folds of all clips (all)",
+             "WHAT");
+        text(sweep, "--csv", arguments_.output, "Also write the table here", "FILE");
+        addRecipeOptions(sweep);
+        sweep->add_flag("--resume", request.resume, "Continue the sweep, or print its table again");
+        sweep->footer([] { return sweepHelp().toStdString(); });
+    }
+
+    void addRecipeOptions(CLI::App* train) {
+        TrainRequest& request = arguments_.training;
+        text(train, "--model", request.model, "One of the models that train --help lists", "M");
         text(train, "--preset", request.preset, "quick (the default), paper or best", "NAME");
         text(train, "--input", request.input, "One of the model's inputs", "NAME");
         text(train, "--where", request.where, std::string("Use only these clips. ") + queryHelp, "QUERY");
@@ -122,11 +189,9 @@ private:
             ->add_option_function<std::uint32_t>(
                 "--seed", [&request](std::uint32_t seed) { request.seed = seed; }, "0 unless given")
             ->type_name("N");
-        texts(train, "--set", assignments_, "Change one of the settings below. Can be repeated")
+        texts(train, "--set", assignments_, "Change one of the model's settings. Can be repeated")
             ->type_name("KEY=VALUE")
             ->allow_extra_args(false);
-        train->add_flag("--resume", request.resume, "Continue the run from its last checkpoint");
-        train->footer([] { return trainHelp().toStdString(); });
         train->get_formatter()->enable_footer_formatting(false);
     }
 
@@ -134,6 +199,14 @@ private:
         CLI::App* predict = addOnProject("predict", predictCommand, "Classify the project's clips, or other files");
         text(predict, "--run", arguments_.run, "A finished run", "NAME")->required();
         texts(predict, "FILE", arguments_.files, "Recordings, or folders of them. They are not imported");
+        addReadOptions(predict);
+
+        CLI::App* fuse = addOnProject("fuse", fuseCommand, "Sum several runs' logits into a new run");
+        texts(fuse, "RUN", arguments_.runs, "Finished runs with the same classes")->required();
+        text(fuse, "--run", arguments_.run, "A name for the fusion", "NAME")->required();
+        text(fuse, "--weights", arguments_.weights, "One for each run. 1 unless given", "1,2");
+
+        addOnProject("runs", runsCommand, "List a project's runs, with their test accuracy");
 
         CLI::App* report = addOnProject("report", reportCommand, "Give a run's accuracy on its test clips, by class");
         text(report, "--run", arguments_.run, "A finished run", "NAME")->required();

@@ -4,6 +4,7 @@
 #include "actions/train/train.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "core/store/clip_store.h"
 
 namespace kinelens {
 namespace {
@@ -32,6 +33,10 @@ QJsonObject toJson(const Report& report) {
     json[u"run"] = report.run;
     json[u"recipe"] = report.record.recipe.toJson();
     json[u"parameters"] = report.record.parameters;
+    QJsonArray parts;
+    for (const RunPart& part : report.record.parts)
+        parts << QJsonObject{{u"run"_s, part.run}, {u"weight"_s, part.weight}};
+    json[u"parts"] = parts;
     json[u"classes"] = classes;
     json[u"confusion"] = confusion;
     json[u"relabelled"] = evaluation.relabelled;
@@ -93,11 +98,42 @@ ExitCode trainCommand(const Arguments& arguments) {
     return ExitCode::Done;
 }
 
+ExitCode fuseCommand(const Arguments& arguments) {
+    const Project project = Project::open(arguments.project);
+    ConsoleJob job;
+    fuse(project, {.run = arguments.run, .parts = weighRuns(arguments.runs, arguments.weights)}, job);
+    print(report(project, arguments.run), arguments.json);
+    return ExitCode::Done;
+}
+
+ExitCode runsCommand(const Arguments& arguments) {
+    const Project project = Project::open(arguments.project);
+    const Catalog catalog = loadCatalog(project);
+    QJsonArray json;
+    QList<QStringList> rows{{u"run"_s, u"model"_s, u"state"_s, u"test accuracy"_s}};
+    for (const StoredRun& run : StoredRun::all(project)) {
+        const bool finished = run.state() == RunState::Finished;
+        const Tally tally = finished ? evaluate(catalog, RunResults(run.record(), run.scores())).overall : Tally();
+        QJsonObject entry = toJson(tally);
+        entry[u"run"] = run.name();
+        entry[u"model"] = run.model();
+        entry[u"state"] = nameOf(run.state());
+        json << entry;
+        rows << QStringList{run.name(), run.model(), nameOf(run.state()), finished ? tally.describe() : QString()};
+    }
+    if (arguments.json)
+        printJson(json);
+    else
+        printTable(rows);
+    return ExitCode::Done;
+}
+
 ExitCode predictCommand(const Arguments& arguments) {
     const Project project = Project::open(arguments.project);
     ConsoleJob job;
-    const Predictions all = arguments.files.isEmpty() ? predictClips(project, arguments.run, job)
-                                                      : predictFiles(project, arguments.run, arguments.files, job);
+    const Predictions all = arguments.files.isEmpty()
+                                ? predictClips(project, arguments.run, job)
+                                : predictFiles(project, arguments.run, arguments.files, arguments.reading, job);
     job.clearBar();
     for (const QString& problem : all.problems)
         printMessage(u"problem: "_s + problem);

@@ -1,11 +1,14 @@
 #include "app/cli/train_help.h"
 
+#include "actions/sweep/comparisons.h"
 #include "models/model.h"
 
 namespace kinelens {
 namespace {
 
-/// "quick 40; paper 60 (agcnnet), 120 (aagcn); best 120"
+constexpr int nameWidth = 16;
+
+/// "quick 40; paper 60 (agcnnet) or 120 (aagcn); best 120"
 QString presetValues(const QString& setting) {
     QStringList presets;
     for (const QString& preset : presetNames()) {
@@ -24,8 +27,14 @@ QString presetValues(const QString& setting) {
 
 } // namespace
 
+QString sweepHelp() {
+    QStringList lines{u"COMPARISONS:"_s};
+    for (const Comparison& comparison : comparisons())
+        lines << u"  "_s + comparison.name.leftJustified(nameWidth) + comparison.title;
+    return lines.join(u'\n');
+}
+
 QString trainHelp() {
-    constexpr int nameWidth = 14;
     const QString indent = u'\n' + QString(nameWidth + 2, u' ');
     QStringList lines{u"MODELS:"_s};
     for (const Model& model : models())

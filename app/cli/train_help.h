@@ -7,4 +7,7 @@ namespace kinelens {
 /// The models, their inputs and their settings, from their declarations.
 QString trainHelp();
 
+/// The ready-made comparisons.
+QString sweepHelp();
+
 } // namespace kinelens

@@ -70,7 +70,7 @@ void MainWindow::addCommands() {
     for (const QString& title : {u"File"_s, u"Label"_s, u"Play"_s, u"Run"_s, u"View"_s, u"Help"_s})
         commands_.menu(title);
     import_ = commands_.add(u"File"_s, u"Import…"_s, {Qt::CTRL | Qt::Key_I}, this, [this] { askToImport({}); });
-    import_->setStatusTip(u"Start a project from your own recordings, or from NTU RGB+D or N-UCLA."_s);
+    import_->setStatusTip(u"Start a project from your own recordings, or from a known data set."_s);
     open_ = commands_.add(u"File"_s, u"Open a project…"_s, {QKeySequence::Open}, this, [this] {
         const QString folder = QFileDialog::getExistingDirectory(this, u"Open a project"_s);
         if (!folder.isEmpty()) openProject([&] { return Project::open(folder).folder(); });

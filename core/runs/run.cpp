@@ -30,6 +30,7 @@ QJsonObject Recipe::toJson() const {
     QJsonObject json{{u"settings"_s, settings}, {u"seed"_s, seed}};
     for (const auto& [key, member] : recipeTexts)
         if (!(this->*member).isEmpty()) json[key] = this->*member;
+    if (fold) json[u"fold"] = fold->toJson();
     return json;
 }
 
@@ -37,18 +38,25 @@ Recipe Recipe::fromJson(const QJsonObject& json) {
     Recipe recipe{.settings = json[u"settings"].toObject(), .seed = json[u"seed"].toInteger()};
     for (const auto& [key, member] : recipeTexts)
         recipe.*member = json[key].toString();
+    if (json.contains(u"fold")) recipe.fold = Fold::fromJson(json[u"fold"]);
     return recipe;
 }
 
 QString RunRecord::describe() const {
-    QStringList parts{u"%1 (%2, %3)"_s.arg(recipe.model, recipe.preset, recipe.input),
-                      counted(parameters, u"parameter"_s)};
+    QStringList manner{recipe.preset, recipe.input};
+    manner.removeAll(QString());
+    QStringList summed;
+    for (const RunPart& part : parts)
+        summed << (part.weight == 1 ? part.run : u"%1 x "_s.arg(part.weight) + part.run);
+    QStringList phrases{u"%1 (%2)"_s.arg(recipe.model, manner.isEmpty() ? summed.join(u" + ") : manner.join(u", ")),
+                        counted(parameters, u"parameter"_s)};
     for (const auto& [words, value] :
          {std::pair(u"taught by "_s, recipe.teacher), std::pair(u"started from "_s, recipe.init),
           std::pair(u"on clips where "_s, recipe.where), std::pair(u"split "_s, recipe.split),
-          std::pair(u"tested where "_s, recipe.test)})
-        if (!value.isEmpty()) parts << words + value;
-    return parts.join(u", ");
+          std::pair(u"tested where "_s, recipe.test),
+          std::pair(u"tested on "_s, recipe.fold ? recipe.fold->describe() : QString())})
+        if (!value.isEmpty()) phrases << words + value;
+    return phrases.join(u", ");
 }
 
 QJsonObject RunRecord::toJson() const {
@@ -59,13 +67,13 @@ QJsonObject RunRecord::toJson() const {
     for (const RunSample& sample : samples)
         sampleList << QJsonObject{
             {u"clip"_s, sample.clip}, {u"part"_s, nameOf(sample.part)}, {u"label"_s, sample.label}};
-    return {{u"format"_s, runFormat},
-            {u"recipe"_s, recipe.toJson()},
-            {u"classes"_s, classList},
-            {u"samples"_s, sampleList},
-            {u"input_shape"_s, inputShape},
-            {u"parameters"_s, parameters},
-            {u"notes"_s, QJsonArray::fromStringList(notes)}};
+    QJsonArray partList;
+    for (const RunPart& part : parts)
+        partList << QJsonObject{{u"run"_s, part.run}, {u"weight"_s, part.weight}};
+    return {{u"format"_s, runFormat},       {u"parts"_s, partList},
+            {u"recipe"_s, recipe.toJson()}, {u"classes"_s, classList},
+            {u"samples"_s, sampleList},     {u"input_shape"_s, inputShape},
+            {u"parameters"_s, parameters},  {u"notes"_s, QJsonArray::fromStringList(notes)}};
 }
 
 RunRecord RunRecord::fromJson(const QJsonObject& json) {
@@ -75,6 +83,8 @@ RunRecord RunRecord::fromJson(const QJsonObject& json) {
                      .inputShape = json[u"input_shape"].toObject(),
                      .parameters = json[u"parameters"].toInteger(),
                      .notes = json[u"notes"].toVariant().toStringList()};
+    for (const QJsonValue entry : json[u"parts"].toArray())
+        record.parts << RunPart{.run = entry[u"run"].toString(), .weight = entry[u"weight"].toDouble()};
     for (const QJsonValue entry : json[u"classes"].toArray())
         record.classes << ActionClass{.id = entry[u"id"].toString(), .name = entry[u"name"].toString()};
     for (const QJsonValue entry : json[u"samples"].toArray()) {

@@ -20,6 +20,7 @@ struct Recipe {
     QString validation;
     QString teacher;
     QString init;
+    std::optional<Fold> fold; ///< It chooses the test clips, if given.
 
     QJsonObject toJson() const;
     static Recipe fromJson(const QJsonObject& json);
@@ -31,6 +32,21 @@ struct RunSample {
     qsizetype label = -1; ///< Among the run's classes, as the clip was labelled when the run began.
 };
 
+/// A run whose logits count towards a fusion.
+struct RunPart {
+    QString run;
+    double weight = 1;
+};
+
+/// The parts of an ensemble, and the runs of a sweep, are named after it.
+inline QString partRunName(const QString& whole, const QString& part) {
+    return whole + u'/' + part;
+}
+
+inline bool isPartOf(const QString& run, const QString& whole) {
+    return run.startsWith(partRunName(whole, {}));
+}
+
 /// What a run was given. It is written before training starts, and never changes.
 struct RunRecord {
     Recipe recipe;
@@ -38,7 +54,8 @@ struct RunRecord {
     QList<RunSample> samples;
     QJsonObject inputShape; ///< What the model's pipeline took from the data, such as the skeleton's layout.
     qint64 parameters = 0;
-    QStringList notes; ///< What a reader of its accuracy should know.
+    QStringList notes;    ///< What a reader of its accuracy should know.
+    QList<RunPart> parts; ///< If it has any, its logits are their weighted sum, and it has no network of its own.
 
     /// "agcnnet (quick, joint), 185,120 parameters, taught by teacher, split xsub"
     QString describe() const;
@@ -66,7 +83,7 @@ Curves curvesFromJson(const QJsonArray& json);
 struct Scores {
     QStringList clips;
     Array logits;
-    Array features;
+    Array features; ///< A fusion has none.
 };
 
 } // namespace kinelens

@@ -1,37 +1,29 @@
 #pragma once
 
-#include "core/skeleton/skeletons.h"
-#include "core/streams/stream.h"
+#include "core/skeleton/recorded_skeletons.h"
 
 namespace kinelens {
 
-inline constexpr auto skeletonKindName = "skeleton"_L1;
-
 class SkeletonStream final : public Stream {
 public:
-    SkeletonStream(const QJsonObject& details, ArrayReader arrays);
+    SkeletonStream(QJsonObject details, ArrayReader arrays);
 
     const std::vector<std::int64_t>& frameTimes() const override { return times_; }
     /// The joints' mean movement since the frame before, in metres.
     std::vector<float> activity() const override;
 
-    const Layout& layout() const { return layout_; }
-
-    /// The frames that start within the range, upright.
+    /// The frames that start within the range, in metres and upright.
     Skeletons read(TimeRange range = {}) const;
+    RecordedSkeletons asRecorded(RowRange rows = {}) const { return RecordedSkeletons::read(details_, arrays_, rows); }
 
 private:
     Skeletons readRows(RowRange rows) const;
 
-    const Layout& layout_;
+    QJsonObject details_;
     ArrayReader arrays_;
     std::vector<std::int64_t> times_;
-    float pitch_;
 };
 
 StreamKind skeletonKind();
-
-/// Throws if nobody appears in any frame.
-Recording skeletonRecording(const Skeletons& skeletons, Array times);
 
 } // namespace kinelens

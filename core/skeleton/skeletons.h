@@ -16,11 +16,18 @@ inline bool isPresent(QVector3D point) {
     return std::isfinite(point.x() + point.y() + point.z());
 }
 
-/// Frames of people's joints, in metres, with y up. A person keeps their index from frame to frame.
+using Pose = std::span<const QVector3D>;
+
+inline QVector3D midway(Pose pose, Landmarks::Pair joints) {
+    return (pose[joints[0]] + pose[joints[1]]) / 2;
+}
+
+/// Frames of people's joints. A person keeps their index from frame to frame.
 struct Skeletons {
     const Layout* layout = nullptr;
     qsizetype people = 0;
     std::vector<QVector3D> points; ///< frames x people x joints
+    int coordinates = 3;           ///< With 2, z is 0.
 
     qsizetype joints() const { return layout->jointCount(); }
     qsizetype frames() const { return people == 0 ? 0 : std::ssize(points) / (people * joints()); }
@@ -29,11 +36,22 @@ struct Skeletons {
         return std::span(points).subspan((frame * people + person) * joints(), joints());
     }
 
-    std::span<const QVector3D> pose(qsizetype frame, qsizetype person) const {
+    Pose pose(qsizetype frame, qsizetype person) const {
         return std::span(points).subspan((frame * people + person) * joints(), joints());
     }
 
     bool shows(qsizetype frame, qsizetype person) const { return std::ranges::any_of(pose(frame, person), isPresent); }
 };
+
+/// Takes the chosen joints out of values that have `joints` in each pose.
+template <typename Value>
+std::vector<Value> pickJoints(const std::vector<Value>& values, std::size_t joints, const std::vector<int>& chosen) {
+    std::vector<Value> picked;
+    picked.reserve(values.size() / joints * chosen.size());
+    for (std::size_t pose = 0; pose < values.size(); pose += joints)
+        for (const int joint : chosen)
+            picked.push_back(values[pose + joint]);
+    return picked;
+}
 
 } // namespace kinelens

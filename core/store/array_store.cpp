@@ -2,30 +2,14 @@
 
 #include "core/files.h"
 #include "core/store/database.h"
+#include "core/store/hdf5.h"
 
 #include <QDir>
 
 #include <hdf5.h>
-#include <highfive/highfive.hpp>
-
-#include <mutex>
 
 namespace kinelens {
 namespace {
-
-/// HDF5 is not thread-safe in every build.
-std::mutex hdf5Mutex;
-
-/// The files never change, and HDF5's locks fail on some network folders.
-struct WithoutLocking {
-    static void apply(hid_t properties) { H5Pset_file_locking(properties, false, true); }
-};
-
-HighFive::FileAccessProps accessProperties() {
-    HighFive::FileAccessProps properties;
-    properties.add(WithoutLocking{});
-    return properties;
-}
 
 template <typename T>
 void writeArray(HighFive::Group& group, const std::string& name, const Array& array) {
@@ -45,20 +29,6 @@ Array readRows(const HighFive::DataSet& dataset, RowRange rows) {
     return array;
 }
 
-/// A project from someone else must not lead us to other files.
-HighFive::DataSet openDataset(const HighFive::File& file, const std::string& groupName, const std::string& name) {
-    const auto refuseUnless = [](bool inside) {
-        if (!inside) fail(u"it refers to data outside itself"_s);
-    };
-    refuseUnless(!groupName.contains('/') && file.getLinkType(groupName) == HighFive::LinkType::Hard);
-    const HighFive::Group group = file.getGroup(groupName);
-    refuseUnless(group.getLinkType(name) == HighFive::LinkType::Hard);
-    HighFive::DataSet dataset = group.getDataSet(name);
-    const auto creation = dataset.getCreatePropertyList();
-    refuseUnless(H5Pget_external_count(creation.getId()) == 0 && H5Pget_layout(creation.getId()) != H5D_VIRTUAL);
-    return dataset;
-}
-
 } // namespace
 
 /// Clips are mostly read in the order in which they were imported, so keeping one file open saves most opening.
@@ -67,18 +37,18 @@ struct ArrayStore::OpenFile {
     std::optional<HighFive::File> file;
 
     ~OpenFile() {
-        const std::scoped_lock lock(hdf5Mutex);
+        const std::scoped_lock lock(hdf5Mutex());
         file.reset();
     }
 
     Array read(const QString& wanted, const std::string& group, const std::string& name, RowRange rows) {
-        const std::scoped_lock lock(hdf5Mutex);
+        const std::scoped_lock lock(hdf5Mutex());
         const HighFive::SilenceHDF5 silence;
         if (!file || path != wanted) {
             file.emplace(wanted.toStdString(), HighFive::File::ReadOnly, accessProperties());
             path = wanted;
         }
-        const HighFive::DataSet dataset = openDataset(*file, group, name);
+        const HighFive::DataSet dataset = openDataset(openGroup(*file, group), name);
         return dataset.getDataType().getClass() == HighFive::DataTypeClass::Float
                    ? readRows<float>(dataset, rows)
                    : readRows<std::int64_t>(dataset, rows);
@@ -95,7 +65,7 @@ QString ArrayStore::write(const std::vector<const NamedArrays*>& groups) const {
     const QString name = newUuid() + u".h5"_s;
     QByteArray image;
     {
-        const std::scoped_lock lock(hdf5Mutex);
+        const std::scoped_lock lock(hdf5Mutex());
         HighFive::FileAccessProps properties = accessProperties();
         properties.add(InMemory{});
         HighFive::File file(name.toStdString(), HighFive::File::Truncate, properties);

@@ -4,6 +4,7 @@
 #include "core/registry.h"
 
 #include <QJsonObject>
+#include <QMap>
 
 #include <limits>
 #include <memory>
@@ -48,8 +49,9 @@ Registry<StreamKind>& streamKinds();
 struct Recording {
     QString kind;
     QJsonObject details;
-    NamedArrays arrays; ///< Each has a row for each frame.
-    QStringList notes;  ///< What had to be mended.
+    NamedArrays arrays;            ///< Each has a row for each frame.
+    QStringList notes;             ///< What had to be mended.
+    QMap<QString, QString> judged; ///< What the file left unsaid, and was judged from its values.
 
     qint64 durationUs() const;
     QString fingerprint() const;

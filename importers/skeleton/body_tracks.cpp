@@ -1,29 +1,13 @@
 #include "importers/skeleton/body_tracks.h"
 
+#include "importers/skeleton/capture.h"
+
 namespace kinelens {
 namespace {
-
-constexpr qsizetype mostPeople = 16;
-constexpr qsizetype mostPoints = 100'000'000;
 
 std::span<const QVector3D> poseOf(const BodyTrack& track, std::size_t index) {
     const std::size_t joints = track.points.size() / track.frames.size();
     return std::span(track.points).subspan(index * joints, joints);
-}
-
-struct Bounds {
-    QVector3D low = missingPoint;
-    QVector3D high = missingPoint;
-};
-
-Bounds boundsOf(std::span<const QVector3D> pose) {
-    Bounds bounds;
-    for (const QVector3D point : pose)
-        for (int axis = 0; axis < 3; ++axis) {
-            bounds.low[axis] = std::fmin(bounds.low[axis], point[axis]);
-            bounds.high[axis] = std::fmax(bounds.high[axis], point[axis]);
-        }
-    return bounds;
 }
 
 /// A chair or a table tracked as a body is squat, and shorter every way than somebody lying down.
@@ -109,10 +93,6 @@ Skeletons peopleFromTracks(std::vector<BodyTrack> tracks, const Layout& layout, 
     dropTracks(
         tracks, [&](const BodyTrack& track) { return track.frames.size() <= std::min(longestFlicker, longest / 3); },
         u"it shows for only a few frames"_s, notes);
-    if (std::ssize(tracks) > mostPeople)
-        fail(u"It has %1 people; the limit is %2."_s.arg(tracks.size()).arg(mostPeople));
-    if (frames * std::ssize(tracks) * layout.jointCount() > mostPoints)
-        fail(u"It has more than %1, the limit."_s.arg(counted(mostPoints, u"joint position"_s)));
 
     std::vector<std::pair<double, const BodyTrack*>> ranked;
     ranked.reserve(tracks.size());
@@ -120,8 +100,9 @@ Skeletons peopleFromTracks(std::vector<BodyTrack> tracks, const Layout& layout, 
         ranked.emplace_back(tracks.size() > 1 ? -movementOf(track) : 0, &track);
     std::ranges::sort(ranked);
 
-    Skeletons skeletons{.layout = &layout, .people = std::ssize(tracks)};
-    skeletons.points.assign(frames * skeletons.people * skeletons.joints(), missingPoint);
+    Capture capture;
+    capture.allocate(layout, frames, std::ssize(tracks));
+    Skeletons skeletons = std::move(capture.skeletons);
     for (qsizetype person = 0; person < skeletons.people; ++person) {
         const BodyTrack& track = *ranked[person].second;
         for (std::size_t index = 0; index < track.frames.size(); ++index)

@@ -15,9 +15,4 @@ struct BodyTrack {
 /// flickers, and puts whoever moves most first. Each repair adds a note.
 Skeletons peopleFromTracks(std::vector<BodyTrack> tracks, const Layout& layout, qsizetype frames, QStringList& notes);
 
-/// Depth cameras write zeros for a joint that they did not see.
-inline QVector3D seenOrMissing(QVector3D point) {
-    return isPresent(point) && point != QVector3D() ? point : missingPoint;
-}
-
 } // namespace kinelens

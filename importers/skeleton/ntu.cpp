@@ -4,8 +4,9 @@
 #include "importers/skeleton/ntu.h"
 
 #include "core/files.h"
-#include "core/skeleton/skeleton_stream.h"
 #include "importers/skeleton/body_tracks.h"
+#include "importers/skeleton/capture.h"
+#include "importers/skeleton/formats.h"
 #include "importers/text_lines.h"
 
 #include <QRegularExpression>
@@ -46,7 +47,7 @@ void readBody(TextLines& lines, qsizetype frame, std::vector<BodyTrack>& tracks,
     track.points.append_range(pose);
 }
 
-Recording readNtu(const QString& path) {
+Capture readNtu(const QString& path) {
     const QByteArray text = readText(path);
     const Layout& layout = kinectV2();
     TextLines lines(text);
@@ -59,10 +60,10 @@ Recording readNtu(const QString& path) {
     if (lines.advance()) lines.reject(u"there is more after the %1 announced"_s.arg(counted(frames, u"frame"_s)));
 
     QStringList notes;
-    const Skeletons skeletons = peopleFromTracks(std::move(tracks), layout, frames, notes);
-    Recording recording = skeletonRecording(skeletons, regularTimes(frames, framesPerSecond));
-    recording.notes = notes + recording.notes;
-    return recording;
+    Capture capture =
+        Capture::ofDepthCamera(peopleFromTracks(std::move(tracks), layout, frames, notes), framesPerSecond);
+    capture.notes = notes;
+    return capture;
 }
 
 Match scoreNtu(const FileProbe& probe) {
@@ -77,7 +78,7 @@ Importer ntuImporter() {
             .title = u"NTU RGB+D (.skeleton)"_s,
             .kind = skeletonKindName,
             .score = scoreNtu,
-            .read = readNtu};
+            .list = wholeFile(readNtu)};
 }
 
 QByteArray toNtuText(const Skeletons& skeletons) {

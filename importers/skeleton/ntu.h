@@ -1,11 +1,8 @@
 #pragma once
 
 #include "core/skeleton/skeletons.h"
-#include "importers/importer.h"
 
 namespace kinelens {
-
-Importer ntuImporter();
 
 /// The text of a .skeleton file. Fields other than the positions are zero.
 QByteArray toNtuText(const Skeletons& skeletons);

@@ -1,14 +1,10 @@
 // Northwestern-UCLA in the JSON form that Shift-GCN and CTR-GCN use: "skeletons" is frames x 20 joints x 3.
 
-#include "importers/skeleton/nucla.h"
-
-#include "core/files.h"
-#include "core/skeleton/skeleton_stream.h"
-#include "importers/skeleton/body_tracks.h"
+#include "importers/containers/json_file.h"
+#include "importers/skeleton/capture.h"
+#include "importers/skeleton/formats.h"
 
 #include <QRegularExpression>
-
-#include <simdjson.h>
 
 namespace kinelens {
 namespace {
@@ -16,50 +12,26 @@ namespace {
 // The files hold no times. People in them walk 7 cm a frame, which is a natural pace at this rate.
 constexpr double framesPerSecond = 15;
 
-std::optional<QVector3D> pointOf(simdjson::dom::element joint) {
-    simdjson::dom::array values;
-    if (joint.get(values) != simdjson::SUCCESS || values.size() != 3) return {};
-    QVector3D point;
-    int axis = 0;
-    for (const simdjson::dom::element value : values) {
-        double number = missingValue;
-        if (!value.is_null() && value.get(number) != simdjson::SUCCESS) return {};
-        point[axis++] = static_cast<float>(number);
-    }
-    return seenOrMissing(point);
-}
-
-Recording readNucla(const QString& path) {
-    // Python writes NaN, which JSON does not have.
-    const QByteArray text = readText(path).replace("NaN", "null");
-    simdjson::dom::parser parser;
-    simdjson::dom::element document;
-    if (const auto error = parser.parse(text.constData(), text.size()).get(document); error != simdjson::SUCCESS)
-        fail(u"It is cut off, or is not valid JSON (%1)."_s.arg(
-            QString(simdjson::error_message(error)).section(u':', 0, 0)));
-    simdjson::dom::array frames;
-    if (document["skeletons"].get(frames) != simdjson::SUCCESS) fail(u"It has no list named \"skeletons\"."_s);
-
+Capture readNucla(const QString& path) {
+    const JsonFile file(path);
     Skeletons skeletons{.layout = &layouts().get(u"kinect-v1"_s), .people = 1};
-    for (const simdjson::dom::element frame : frames) {
+    for (JsonValue frame : listNamed(file.root(), "skeletons")) {
         const qsizetype index = skeletons.frames();
-        simdjson::dom::array joints;
-        if (frame.get(joints) != simdjson::SUCCESS || std::cmp_not_equal(joints.size(), skeletons.joints()))
+        const std::optional<JsonArray> joints = arrayOf(frame);
+        if (!joints || std::cmp_not_equal(joints->size(), skeletons.joints()))
             fail(u"Frame %1 is not a list of %2 joints."_s.arg(index).arg(skeletons.joints()));
-        for (const simdjson::dom::element joint : joints) {
-            const auto point = pointOf(joint);
-            if (!point) fail(u"Frame %1 has a joint that is not a list of 3 numbers."_s.arg(index));
-            skeletons.points.push_back(*point);
+        for (JsonValue joint : *joints) {
+            const std::vector<float> point = numbersOf(joint).value_or(std::vector<float>());
+            if (point.size() != 3) fail(u"Frame %1 has a joint that is not a list of 3 numbers."_s.arg(index));
+            skeletons.points.push_back(seenOrMissing({point[0], point[1], point[2]}));
         }
     }
-    return skeletonRecording(skeletons, regularTimes(skeletons.frames(), framesPerSecond));
+    return Capture::ofDepthCamera(std::move(skeletons), framesPerSecond);
 }
 
 Match scoreNucla(const FileProbe& probe) {
     static const QRegularExpression start(uR"((?s)\A\s*\{.*"skeletons"\s*:\s*\[)"_s);
-    // Any program's files end in .json, so the name alone says nothing.
-    if (!start.match(probe.head).hasMatch()) return Match::None;
-    return matchBy(probe.suffix == u"json", true);
+    return matchByContent(probe.suffix == u"json", start.match(probe.head).hasMatch());
 }
 
 } // namespace
@@ -69,7 +41,7 @@ Importer nuclaImporter() {
             .title = u"N-UCLA (.json)"_s,
             .kind = skeletonKindName,
             .score = scoreNucla,
-            .read = readNucla};
+            .list = wholeFile(readNucla)};
 }
 
 } // namespace kinelens

@@ -12,10 +12,8 @@ public:
     TorchEngine() { installAllocator(); }
 
     std::unique_ptr<Network> createNetwork(const NetworkSpec& spec, std::uint64_t seed) const override {
-        static const std::map<std::string, NetworkFactory*> architectures{
-            {"aagcn", makeAagcn},
-            {"agcnnet", makeAgcnNet},
-        };
+        Architectures architectures = graphNetworks();
+        architectures.merge(directedGraphNetworks());
         const auto found = architectures.find(spec.architecture);
         if (found == architectures.end()) throw Error("There is no architecture \"" + spec.architecture + "\".");
         Initialiser initialiser(seed);

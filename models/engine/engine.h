@@ -18,6 +18,7 @@ struct NetworkSpec {
     std::int64_t classes = 0;
     std::map<std::string, std::vector<std::int64_t>> sizes;
     NamedArrays constants; ///< Such as the body's graph.
+    double dropout = 0;
 };
 
 /// Asked many times within a batch. Once it returns true, the call in progress throws Cancelled.
@@ -70,6 +71,8 @@ struct TrainingPlan {
     Network* teacher = nullptr; ///< Frozen. It sees the same draws, through its own pipeline.
     BatchSource teacherBatches;
     double distillationWeight = 0;
+    double softTargetWeight = 0; ///< Above 0, the teacher must have the student's classes.
+    double temperature = 1;
 };
 
 struct StepResult {

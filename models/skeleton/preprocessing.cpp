@@ -1,13 +1,12 @@
 #include "models/skeleton/preprocessing.h"
 
 #include "core/skeleton/upright.h"
+#include "models/skeleton/body_graph.h"
 
 #include <QtMath>
 
 namespace kinelens {
 namespace {
-
-using Pose = std::span<const QVector3D>;
 
 /// A measure of the first person, in each frame that has the joints for it.
 template <typename Measure>
@@ -19,11 +18,13 @@ std::vector<QVector3D> measured(const Skeletons& skeletons, const Measure& measu
 }
 
 void centre(Skeletons& skeletons, bool eachFrame) {
-    const int joint = skeletons.layout->landmarks.centre;
-    const auto centres = measured(skeletons, [&](Pose pose) { return pose[joint]; });
-    QVector3D origin = centres.empty() ? *std::ranges::find_if(skeletons.points, isPresent) : centres.front();
+    const std::optional<Landmarks>& at = skeletons.layout->landmarks;
+    const auto centreOf = [&](Pose pose) { return at ? midway(pose, at->centre) : boundsOf(pose).centre(); };
+    const auto centres = measured(skeletons, centreOf);
+    QVector3D origin = centres.empty() ? boundsOf(skeletons.points).centre() : centres.front();
     for (qsizetype frame = 0; frame < skeletons.frames(); ++frame) {
-        if (eachFrame && isPresent(skeletons.pose(frame, 0)[joint])) origin = skeletons.pose(frame, 0)[joint];
+        if (const QVector3D here = eachFrame ? centreOf(skeletons.pose(frame, 0)) : origin; isPresent(here))
+            origin = here;
         for (qsizetype person = 0; person < skeletons.people; ++person)
             for (QVector3D& point : skeletons.pose(frame, person))
                 point -= origin;
@@ -31,20 +32,20 @@ void centre(Skeletons& skeletons, bool eachFrame) {
 }
 
 /// 2s-AGCN's two rotations, from the first frame: the spine onto the vertical, then the shoulders onto x.
-void alignBody(Skeletons& skeletons) {
-    const Layout::Landmarks& at = skeletons.layout->landmarks;
-    const auto turnOnto = [&](int from, int to, QVector3D axis) {
-        const auto directions = measured(skeletons, [&](Pose pose) { return pose[to] - pose[from]; });
+void alignBody(Skeletons& skeletons, const Landmarks& at) {
+    const auto turnOnto = [&](Landmarks::Pair from, Landmarks::Pair to, QVector3D axis) {
+        const auto directions = measured(skeletons, [&](Pose pose) { return midway(pose, to) - midway(pose, from); });
         if (!directions.empty() && !directions.front().isNull())
             rotate(skeletons.points, QQuaternion::rotationTo(directions.front(), axis));
     };
-    turnOnto(at.pelvis, at.centre, {0, 1, 0});
-    turnOnto(at.shoulders[0], at.shoulders[1], {1, 0, 0});
+    turnOnto(at.pelvis, at.centre == at.pelvis ? at.neck : at.centre, {0, 1, 0});
+    // In a picture the shoulders' direction says little: from the side they coincide.
+    if (skeletons.coordinates == 3)
+        turnOnto({at.shoulders[0], at.shoulders[0]}, {at.shoulders[1], at.shoulders[1]}, {1, 0, 0});
 }
 
 /// Turns about the vertical, until the shoulders and hips lie along x on average.
-void alignFacing(Skeletons& skeletons) {
-    const Layout::Landmarks& at = skeletons.layout->landmarks;
+void alignFacing(Skeletons& skeletons, const Landmarks& at) {
     const auto widths = measured(skeletons, [&](Pose pose) {
         return pose[at.shoulders[1]] - pose[at.shoulders[0]] + pose[at.hips[1]] - pose[at.hips[0]];
     });
@@ -53,25 +54,20 @@ void alignFacing(Skeletons& skeletons) {
            QQuaternion::fromAxisAndAngle(0, 1, 0, qRadiansToDegrees(std::atan2(across.z(), across.x()))));
 }
 
-/// Gives everybody's trunk the same length.
-void resize(Skeletons& skeletons) {
-    const Layout::Landmarks& at = skeletons.layout->landmarks;
-    std::vector<float> lengths;
-    for (const QVector3D trunk : measured(skeletons, [&](Pose pose) { return pose[at.neck] - pose[at.pelvis]; }))
-        if (!trunk.isNull()) lengths.push_back(trunk.length());
-    if (lengths.empty()) return;
-    const float factor = 0.5F / quantile(lengths, 0.5);
-    for (QVector3D& point : skeletons.points)
-        point *= factor;
-}
-
 } // namespace
 
 void normalise(Skeletons& skeletons, const Normalisation& how) {
     centre(skeletons, how.centreEachFrame);
-    if (how.align == Normalisation::Align::Body) alignBody(skeletons);
-    if (how.align == Normalisation::Align::Facing) alignFacing(skeletons);
-    if (how.resize) resize(skeletons);
+    const std::optional<Landmarks>& at = skeletons.layout->landmarks;
+    if (at && how.align == Normalisation::Align::Body) alignBody(skeletons, *at);
+    if (at && how.align == Normalisation::Align::Facing) alignFacing(skeletons, *at);
+    if (const float size = how.resize ? bodySize(skeletons) : 0; size > 0)
+        Placement{.scale = usualBodySize / size}.apply(skeletons.points);
+}
+
+void turnToSecondView(Skeletons& skeletons) {
+    const QVector3D axis = skeletons.coordinates == 3 ? QVector3D(0, 1, 0) : QVector3D(0, 0, 1);
+    rotate(skeletons.points, QQuaternion::fromAxisAndAngle(axis, secondViewDegrees));
 }
 
 std::vector<double> samplePositions(qsizetype available, const TimeSampling& how, Random* random) {
@@ -91,7 +87,7 @@ std::vector<double> samplePositions(qsizetype available, const TimeSampling& how
 }
 
 Skeletons resample(const Skeletons& skeletons, const std::vector<double>& positions) {
-    Skeletons sampled{.layout = skeletons.layout, .people = skeletons.people};
+    Skeletons sampled{.layout = skeletons.layout, .people = skeletons.people, .coordinates = skeletons.coordinates};
     const qsizetype perFrame = skeletons.people * skeletons.joints();
     sampled.points.reserve(positions.size() * perFrame);
     for (const double position : positions) {
@@ -120,9 +116,10 @@ void distort(Skeletons& skeletons, const Distortion& most, Random& random) {
 
 Skeletons bonesOf(const Skeletons& skeletons) {
     Skeletons bones = skeletons;
+    const std::vector<int> parents = treeOf(*skeletons.layout);
     for (qsizetype at = 0; at < std::ssize(bones.points); ++at) {
         const qsizetype joint = at % bones.joints();
-        const int parent = bones.layout->parents[joint];
+        const int parent = parents[joint];
         bones.points[at] -= skeletons.points[parent < 0 ? at : at - joint + parent];
     }
     return bones;

@@ -13,9 +13,14 @@ struct Normalisation {
     bool resize = false;
 };
 
-/// Puts the first person's spine at the origin and, if asked, turns and scales everybody by that person's body.
+/// Puts the first person's spine at the origin and, if asked, turns everybody by that person's body and scales them.
 /// Every frame must show somebody.
 void normalise(Skeletons& skeletons, const Normalisation& how);
+
+inline constexpr float secondViewDegrees = 60;
+
+/// The paper's affine transform: a turn about the vertical or, in 2D, within the picture.
+void turnToSecondView(Skeletons& skeletons);
 
 struct TimeSampling {
     qsizetype frames = 0;

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "models/model.h"
+#include "models/skeleton/skeleton_models.h"
 
 namespace kinelens {
 
-/// Declares a graph network that takes skeletons, with the settings and the input pipeline that they all share. The
-/// engine knows its architecture by the same name.
-Model skeletonModel(const QString& name, const QString& summary);
+std::unique_ptr<Pipeline> makeSkeletonPipeline(const GraphArchitecture& architecture, const Recipe& recipe,
+                                               const QJsonObject& inputShape);
 
 } // namespace kinelens

@@ -2,9 +2,28 @@
 
 #include "core/skeleton/upright.h"
 
-namespace kinelens {
+#include <QRegularExpression>
 
-SkeletonContent::SkeletonContent(const SkeletonStream& stream, TimeRange range) : skeletons(stream.read(range)) {
+namespace kinelens {
+namespace {
+
+/// Joints that lie close together, as those of a face or a hand do, are drawn smaller so that they stay apart.
+std::vector<float> radiiOf(const Layout& layout) {
+    static const QRegularExpression small(u"thumb|finger|hand|index|pinky|toe|heel|eye|ear|nose|mouth"_s);
+    constexpr int crowded = 40;
+    std::vector<float> radii;
+    for (const QString& part : bodyPartsOf(layout.joints))
+        if (part == u"head")
+            radii.push_back(0.075F);
+        else
+            radii.push_back(part.contains(small) || layout.jointCount() > crowded ? 0.019F : 0.032F);
+    return radii;
+}
+
+} // namespace
+
+SkeletonContent::SkeletonContent(const SkeletonStream& stream, TimeRange range)
+    : skeletons(stream.read(range)), jointRadii(radiiOf(*skeletons.layout)) {
     const auto first = std::ranges::lower_bound(stream.frameTimes(), range.begin);
     times.assign(first, first + skeletons.frames());
 

@@ -11,6 +11,7 @@ struct SkeletonContent final : SceneContent {
 
     Skeletons skeletons;
     std::vector<std::int64_t> times;
+    std::vector<float> jointRadii;
     float floor = 0;
     QVector3D centre;
     float radius = 1;

@@ -2,7 +2,7 @@
 
 #include "viz/colours.h"
 #include "viz/orbit_camera.h"
-#include "viz/skeleton/skeleton_content.h"
+#include "viz/skeleton/skeleton_overlays.h"
 
 #include <QtMath>
 
@@ -30,13 +30,45 @@ void paint(vtkActor* actor, const QColor& colour) {
     actor->GetProperty()->SetColor(colour.redF(), colour.greenF(), colour.blueF());
 }
 
-/// Joints beside short bones, such as those of a hand, are drawn smaller so that they stay apart.
-float jointRadius(const Layout& layout, int joint) {
-    const QString& name = layout.joints[joint];
-    if (name == u"head") return 0.075F;
-    const bool inHand = name.contains(u"thumb") || name.contains(u"finger") || name.contains(u"hand");
-    return inHand ? 0.021F : 0.032F;
-}
+/// Coloured points with a radius each, and lines through them.
+class Figure {
+public:
+    Figure() {
+        radii_->SetName("radius");
+        colours_->SetName("colour");
+        colours_->SetNumberOfComponents(3);
+    }
+
+    vtkIdType addPoint(QVector3D point, float radius, const QColor& colour) {
+        radii_->InsertNextValue(radius);
+        colours_->InsertNextTuple3(colour.red(), colour.green(), colour.blue());
+        return points_->InsertNextPoint(point.x(), point.y(), point.z());
+    }
+
+    void addLine(vtkIdType from, vtkIdType to) { lines_->InsertNextCell({from, to}); }
+
+    void addStrokes(const std::vector<Stroke>& strokes) {
+        for (const Stroke& stroke : strokes) {
+            lines_->InsertNextCell(static_cast<int>(stroke.points.size()));
+            for (std::size_t at = 0; at < stroke.points.size(); ++at)
+                lines_->InsertCellPoint(addPoint(stroke.points[at], stroke.radii[at], stroke.colour));
+        }
+    }
+
+    void fill(vtkPolyData* data) const {
+        data->Initialize();
+        data->SetPoints(points_);
+        data->SetLines(lines_);
+        data->GetPointData()->SetScalars(radii_);
+        data->GetPointData()->AddArray(colours_);
+    }
+
+private:
+    vtkNew<vtkPoints> points_;
+    vtkNew<vtkCellArray> lines_;
+    vtkNew<vtkFloatArray> radii_;
+    vtkNew<vtkUnsignedCharArray> colours_;
+};
 
 class SkeletonScene final : public Scene {
 public:
@@ -61,6 +93,15 @@ public:
         add(shadow_, tubes);
         shadow_->SetScale(1, 1e-4, 1);
 
+        vtkNew<vtkTubeFilter> strokes;
+        strokes->SetInputData(strokes_);
+        strokes->SetVaryRadiusToVaryRadiusByAbsoluteScalar();
+        strokes->SetNumberOfSides(6);
+        add(overlay_, strokes);
+        overlay_->GetMapper()->ScalarVisibilityOn();
+        overlay_->GetMapper()->SetScalarModeToUsePointFieldData();
+        overlay_->GetMapper()->SelectColorArray("colour");
+
         add(grid_, floor_);
         grid_->GetProperty()->SetRepresentationToWireframe();
         for (vtkActor* flat : {shadow_.Get(), grid_.Get()})
@@ -74,7 +115,7 @@ public:
         content_ = std::dynamic_pointer_cast<const SkeletonContent>(content);
         if (content_ && reframe) {
             layFloor();
-            camera_.frame(content_->centre, content_->radius);
+            camera_.frame(content_->centre, content_->radius, content_->skeletons.coordinates == 2);
         }
         update();
     }
@@ -86,6 +127,12 @@ public:
 
     void setExplanation(const Explanation& explanation) override {
         weights_ = explanation.parts;
+        graph_ = explanation.graph;
+        update();
+    }
+
+    void setOverlays(Overlays overlays) override {
+        overlays_ = overlays;
         update();
     }
 
@@ -132,52 +179,51 @@ private:
     }
 
     /// Missing joints are left out, with their bones.
-    void update() {
-        vtkNew<vtkPoints> points;
-        vtkNew<vtkCellArray> lines;
-        vtkNew<vtkFloatArray> radii;
-        vtkNew<vtkUnsignedCharArray> colours;
-        radii->SetName("radius");
-        colours->SetName("colour");
-        colours->SetNumberOfComponents(3);
-
+    void addPerson(Figure& figure, qsizetype frame, qsizetype person) const {
         const ColourScale scale = attentionScale(weights_);
-        const bool hasFrames = content_ && !content_->times.empty();
-        for (qsizetype person = 0; hasFrames && person < content_->skeletons.people; ++person) {
-            const Layout& layout = *content_->skeletons.layout;
-            const auto pose = content_->skeletons.pose(frameAt(content_->times, timeUs_), person);
-            std::vector<vtkIdType> ids(pose.size(), -1);
-            for (int joint = 0; joint < layout.jointCount(); ++joint) {
-                if (!isPresent(pose[joint])) continue;
-                ids[joint] = points->InsertNextPoint(pose[joint].x(), pose[joint].y(), pose[joint].z());
-                radii->InsertNextValue(jointRadius(layout, joint));
-                const QColor colour = colourOf(person, person * layout.jointCount() + joint, scale);
-                colours->InsertNextTuple3(colour.red(), colour.green(), colour.blue());
-            }
-            for (int joint = 0; joint < layout.jointCount(); ++joint)
-                if (const int parent = layout.parents[joint];
-                    parent >= 0 && ids[joint] >= 0 && ids[parent] >= 0 && pose[joint] != pose[parent])
-                    lines->InsertNextCell({ids[parent], ids[joint]});
+        const Layout& layout = *content_->skeletons.layout;
+        const Pose pose = content_->skeletons.pose(frame, person);
+        std::vector<vtkIdType> ids(pose.size(), -1);
+        for (int joint = 0; joint < layout.jointCount(); ++joint)
+            if (isPresent(pose[joint]))
+                ids[joint] = figure.addPoint(pose[joint], content_->jointRadii[joint],
+                                             colourOf(person, person * layout.jointCount() + joint, scale));
+        for (const auto [from, to] : layout.lines())
+            if (ids[from] >= 0 && ids[to] >= 0 && pose[from] != pose[to]) figure.addLine(ids[from], ids[to]);
+    }
+
+    void update() {
+        Figure people;
+        Figure overlays;
+        if (content_ && !content_->times.empty()) {
+            const qsizetype frame = frameAt(content_->times, timeUs_);
+            for (qsizetype person = 0; person < content_->skeletons.people; ++person)
+                addPerson(people, frame, person);
+            if (overlays_.trails) overlays.addStrokes(trailsAt(*content_, frame, dark_));
+            if (overlays_.graph) overlays.addStrokes(arrowsAt(*content_, frame, graph_, dark_));
         }
-        body_->Initialize();
-        body_->SetPoints(points);
-        body_->SetLines(lines);
-        body_->GetPointData()->SetScalars(radii);
-        body_->GetPointData()->AddArray(colours);
+        people.fill(body_);
+        overlays.fill(strokes_);
+        // Straight arrows would lie inside the bones.
+        bones_->SetVisibility(overlays_.graph && graph_.directedEdges ? 0 : 1);
         grid_->SetVisibility(content_ ? 1 : 0);
     }
 
     vtkNew<vtkRenderer> renderer_;
     OrbitCamera camera_{renderer_};
     vtkNew<vtkPolyData> body_;
+    vtkNew<vtkPolyData> strokes_;
     vtkNew<vtkPlaneSource> floor_;
     vtkNew<vtkActor> joints_;
     vtkNew<vtkActor> bones_;
     vtkNew<vtkActor> shadow_;
     vtkNew<vtkActor> grid_;
+    vtkNew<vtkActor> overlay_;
 
     std::shared_ptr<const SkeletonContent> content_;
     std::vector<float> weights_;
+    Explanation::Graph graph_;
+    Overlays overlays_;
     qint64 timeUs_ = 0;
     bool dark_ = false;
 };

@@ -6,10 +6,9 @@
 
 namespace kinelens {
 
-Legend attentionLegend(const QString& partName, std::span<const float> weights) {
-    const ColourScale scale = attentionScale(weights);
+Legend legendOf(const QString& title, const ColourScale& scale) {
     const int decimals = scale.high - scale.low < 0.05 ? 3 : 2;
-    return {.title = partName + u" attention (gate, 0 to 1)"_s,
+    return {.title = title,
             .scale = scale,
             .lowText = QString::number(scale.low, 'f', decimals),
             .highText = QString::number(scale.high, 'f', decimals)};

@@ -15,8 +15,8 @@ struct Legend {
     QString highText;
 };
 
-/// For attention gates, whose scale is stretched over the values at hand.
-Legend attentionLegend(const QString& partName, std::span<const float> weights);
+/// With the scale's ends written out.
+Legend legendOf(const QString& title, const ColourScale& scale);
 
 /// One line from the left of `area`: the title, the low end, the colours, the high end. Returns where it ends.
 double paintLegend(QPainter& painter, const QRectF& area, const QPalette& palette, const Legend& legend,

@@ -1,9 +1,13 @@
 #include "widgets/dialogs/import_dialog.h"
 
+#include "core/skeleton/upright.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/dialogs/dialog_form.h"
+#include "widgets/dialogs/recording_preview.h"
 
 #include <QFileDialog>
-#include <QFormLayout>
+
+#include <QComboBox>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QStandardPaths>
@@ -15,19 +19,24 @@ namespace {
 QString describe(const FoundFiles& found) {
     QSet<QString> classes;
     QStringList datasets;
+    QStringList formats;
     qsizetype labelled = 0;
     for (const FoundFile& file : found.files) {
         if (file.dataset != nullptr && !datasets.contains(file.dataset->title)) datasets << file.dataset->title;
+        if (!formats.contains(file.importer->title)) formats << file.importer->title;
         if (file.className.isEmpty()) continue;
         classes << file.className;
         ++labelled;
     }
     QString text = counted(found.files.size(), u"recording"_s);
     if (!datasets.isEmpty()) text += u" of "_s + datasets.join(u" and ");
+    if (!formats.isEmpty()) text += u", read as "_s + someOf(formats, 3);
     text += labelled == 0 ? u", with no labels. A pattern can take them from the names."_s
                           : u", with %1 in %2."_s.arg(counted(labelled, u"label"_s),
                                                       counted(classes.size(), u"class"_s, u"classes"_s));
     if (!found.unmatched.isEmpty()) text += u" The pattern does not fit %1."_s.arg(someOf(found.unmatched, 2));
+    for (const QString& note : found.notes.mid(0, 2))
+        text += u'\n' + note;
     if (!found.problems.isEmpty()) text += u"\n%1: %2"_s.arg(found.problems.first().path, found.problems.first().text);
     return text;
 }
@@ -35,60 +44,90 @@ QString describe(const FoundFiles& found) {
 } // namespace
 
 ImportDialog::ImportDialog(const QStringList& paths, bool asksForProject, QWidget* parent)
-    : CheckedDialog(u"Import recordings"_s, u"Import"_s, parent), pathsText_(new QLineEdit), pattern_(new QLineEdit),
-      project_(new QLineEdit), preview_(new QTreeWidget) {
-    const auto lineWith = [this](QLineEdit* edit, const QList<std::pair<QString, std::function<void()>>>& buttons) {
-        auto* line = new QHBoxLayout;
-        line->addWidget(edit);
-        for (const auto& [text, run] : buttons) {
-            auto* button = new QPushButton(text);
-            button->setAutoDefault(false);
-            connect(button, &QPushButton::clicked, this, run);
-            line->addWidget(button);
-        }
-        return line;
-    };
+    : CheckedDialog(u"Import recordings"_s, u"Import"_s, parent), files_(new QTreeWidget),
+      preview_(new RecordingPreview) {
+    auto* places = new DialogForm;
+    auto* options = new DialogForm;
+    addPlaces(places, asksForProject);
+    addReadOptions(options);
+    files_->setHeaderLabels({u"recording"_s, u"format"_s, u"label"_s, u"attributes"_s});
+    files_->setRootIsDecorated(false);
+    files_->setUniformRowHeights(true);
+    auto* grid = new QGridLayout;
+    grid->setHorizontalSpacing(14);
+    grid->addLayout(places, 0, 0);
+    grid->addLayout(options, 0, 1);
+    grid->addWidget(files_, 1, 0);
+    grid->addWidget(preview_, 1, 1);
+    grid->setColumnStretch(0, 1);
+    body()->addLayout(grid);
+    resize(1060, 640);
+
+    connect(pathsText_, &QLineEdit::textEdited, this,
+            [this](const QString& text) { paths_ = QStringList{text.trimmed()}; });
+    for (const DialogForm* form : {places, options})
+        connect(form, &DialogForm::changed, this, &ImportDialog::recheck);
+    connect(files_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
+        const int row = files_->indexOfTopLevelItem(item);
+        preview_->showFile(row >= 0 && row < listed_.size() ? &listed_.at(row) : nullptr);
+    });
+    setPaths(paths);
+}
+
+void ImportDialog::addPlaces(DialogForm* form, bool asksForProject) {
     const auto askForFolder = [this](const QString& title) { return QFileDialog::getExistingDirectory(this, title); };
     const auto chooseFolder = [=, this] {
         if (const QString folder = askForFolder(u"A folder of recordings"_s); !folder.isEmpty()) setPaths({folder});
     };
     const auto chooseFiles = [this] { setPaths(QFileDialog::getOpenFileNames(this, u"Recordings"_s)); };
+    const auto chooseLabels = [this] { labels_->setText(QFileDialog::getOpenFileName(this, u"A table of labels"_s)); };
     const auto chooseProject = [=, this] {
         if (const QString folder = askForFolder(u"The project's folder"_s); !folder.isEmpty())
             project_->setText(folder);
     };
+    pathsText_ =
+        form->addText(u"From"_s, u"a folder, or files"_s, {{u"Folder…"_s, chooseFolder}, {u"Files…"_s, chooseFiles}});
+    pathsText_->setToolTip(plainToolTip(readableFormats()));
+    pattern_ = form->addText(u"Pattern"_s, u"Not needed for a known data set. For your own: {class}/{subject}_{*}"_s);
+    labels_ =
+        form->addText(u"Labels"_s, u"or a CSV file with the columns file and label"_s, {{u"Choose…"_s, chooseLabels}});
+    project_ = form->addText(u"Project"_s, {}, {{u"Choose…"_s, chooseProject}});
+    form->setRowVisible(form->rowCount() - 1, asksForProject);
 
-    pathsText_->setObjectName(u"paths"_s);
-    pathsText_->setPlaceholderText(readableFormats());
-    pattern_->setObjectName(u"pattern"_s);
-    pattern_->setPlaceholderText(u"Not needed for a known data set. For your own: {class}/{subject}_{*}"_s);
-    project_->setObjectName(u"project"_s);
-    auto* form = new QFormLayout;
-    form->addRow(u"From"_s, lineWith(pathsText_, {{u"Folder…"_s, chooseFolder}, {u"Files…"_s, chooseFiles}}));
-    form->addRow(u"Pattern"_s, pattern_);
-    form->addRow(u"Project"_s, lineWith(project_, {{u"Choose…"_s, chooseProject}}));
-    preview_->setHeaderLabels({u"file"_s, u"label"_s, u"attributes"_s});
-    preview_->setRootIsDecorated(false);
-    preview_->setUniformRowHeights(true);
-    body()->addLayout(form);
-    body()->addWidget(preview_);
-    form->setRowVisible(2, asksForProject);
-    resize(760, 480);
-
-    connect(pathsText_, &QLineEdit::textEdited, this,
-            [this](const QString& text) { paths_ = QStringList{text.trimmed()}; });
-    for (const QLineEdit* edit : {pathsText_, pattern_, project_})
-        connect(edit, &QLineEdit::textChanged, this, &ImportDialog::recheck);
     const QString documents = QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation);
     QString folder = documents + u"/Kinelens project"_s;
     for (int number = 2; QFileInfo::exists(folder); ++number)
         folder = documents + u"/Kinelens project "_s + QString::number(number);
     project_->setText(QDir::toNativeSeparators(folder));
-    setPaths(paths);
+}
+
+void ImportDialog::addReadOptions(DialogForm* form) {
+    const QString judged = u"from the files"_s;
+    // If a layout of the user's is broken, the preview says so.
+    layout_ = form->addChoice(u"Layout"_s, attempt([] { return layouts().names(); }).value_or(QStringList()), judged);
+    const QString fromFile = u"a layout's file…"_s;
+    layout_->addItem(fromFile);
+    connect(layout_, &QComboBox::textActivated, this, [this, fromFile](const QString& text) {
+        if (text != fromFile) return;
+        const QString path = QFileDialog::getOpenFileName(this, u"A layout"_s, {}, u"*.json"_s);
+        if (!path.isEmpty()) layout_->insertItem(1, QFileInfo(path).fileName(), path);
+        layout_->setCurrentIndex(path.isEmpty() ? 0 : 1);
+    });
+    up_ = form->addChoice(u"Up"_s, upAxes(), judged);
+    axes_ = form->addText(u"Array axes"_s, u"from the shape, or such as NCTVM"_s);
+    rate_ = form->addText(u"Frames a second"_s, u"from the files, or else 30"_s);
 }
 
 ImportRequest ImportDialog::request() const {
-    return {.paths = paths_, .pattern = pattern_->text()};
+    bool isNumber = false;
+    const double rate = rate_->text().replace(u',', u'.').toDouble(&isNumber);
+    return {.paths = paths_,
+            .pattern = pattern_->text(),
+            .labels = labels_->text().trimmed(),
+            .options = {.layout = choiceOf(layout_),
+                        .up = choiceOf(up_),
+                        .axes = axes_->text().trimmed(),
+                        .framesPerSecond = isNumber || rate_->text().trimmed().isEmpty() ? rate : -1}};
 }
 
 QString ImportDialog::projectFolder() const {
@@ -112,25 +151,29 @@ void ImportDialog::check(int ticket) {
         Lane::Import, {}, this, [asked = request()](JobContext& job) { return findFiles(asked, job); },
         [this, ticket](const Result<FoundFiles>& found) {
             if (conclude(ticket, found && !found->files.isEmpty(), found ? describe(*found) : found.error().message))
-                showPreview(found.value_or(FoundFiles()));
+                showFiles(found.value_or(FoundFiles()));
         });
 }
 
-void ImportDialog::showPreview(const FoundFiles& found) {
+void ImportDialog::showFiles(const FoundFiles& found) {
     // Spread over all of the files, since the first hundred are often of one class.
     constexpr qsizetype mostRows = 100;
-    preview_->clear();
+    const int chosen = files_->indexOfTopLevelItem(files_->currentItem());
+    listed_.clear();
+    files_->clear();
     for (qsizetype index = 0; index < found.files.size(); index += (found.files.size() - 1) / mostRows + 1) {
-        const FoundFile& file = found.files[index];
+        const FoundFile& file = listed_.emplaceBack(found.files[index]);
         QStringList attributes;
         for (const auto& [name, value] : file.attributes.asKeyValueRange())
             attributes << name + u": "_s + value.toString();
-        preview_->addTopLevelItem(new QTreeWidgetItem({file.relativePath, file.className, attributes.join(u", ")}));
+        files_->addTopLevelItem(
+            new QTreeWidgetItem({file.relativePath, file.importer->name, file.className, attributes.join(u", ")}));
     }
-    for (int column = 0; column < 2; ++column) {
-        preview_->resizeColumnToContents(column);
-        preview_->setColumnWidth(column, preview_->columnWidth(column) + 16);
+    for (int column = 0; column < 3; ++column) {
+        files_->resizeColumnToContents(column);
+        files_->setColumnWidth(column, std::min(files_->columnWidth(column) + 16, 300));
     }
+    files_->setCurrentItem(files_->topLevelItem(chosen >= 0 && chosen < listed_.size() ? chosen : 0));
 }
 
 } // namespace kinelens

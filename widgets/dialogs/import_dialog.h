@@ -4,12 +4,16 @@
 #include "core/jobs/job_queue.h"
 #include "widgets/dialogs/checked_dialog.h"
 
+class QComboBox;
 class QLineEdit;
 class QTreeWidget;
 
 namespace kinelens {
 
-/// Chooses recordings, and shows the labels and attributes that their names will give.
+class DialogForm;
+class RecordingPreview;
+
+/// Chooses recordings, and shows what was recognised, a moving preview, and the labels and attributes to come.
 class ImportDialog : public CheckedDialog {
     Q_OBJECT
 
@@ -25,13 +29,22 @@ protected:
 
 private:
     void setPaths(const QStringList& paths);
-    void showPreview(const FoundFiles& found);
+    void addPlaces(DialogForm* form, bool asksForProject);
+    void addReadOptions(DialogForm* form);
+    void showFiles(const FoundFiles& found);
 
     QStringList paths_;
-    QLineEdit* pathsText_;
-    QLineEdit* pattern_;
-    QLineEdit* project_;
-    QTreeWidget* preview_;
+    QLineEdit* pathsText_ = nullptr;
+    QLineEdit* pattern_ = nullptr;
+    QLineEdit* labels_ = nullptr;
+    QLineEdit* project_ = nullptr;
+    QComboBox* layout_ = nullptr;
+    QComboBox* up_ = nullptr;
+    QLineEdit* axes_ = nullptr;
+    QLineEdit* rate_ = nullptr;
+    QTreeWidget* files_;
+    RecordingPreview* preview_;
+    QList<FoundFile> listed_;
     std::shared_ptr<Job> search_;
     JobQueue jobs_;
 };

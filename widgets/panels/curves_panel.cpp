@@ -107,8 +107,10 @@ void CurvesPanel::redraw() {
     const bool hasCurves = !pointCounts().isEmpty();
     plot_->setVisible(hasCurves);
     empty_->setVisible(!hasCurves);
-    empty_->setText(series > 0 ? u"None of these runs has a teacher."_s
-                               : u"A run's curves grow here while it trains."_s);
+    const bool isFusion = project_.run() != nullptr && !project_.run()->results->record().parts.isEmpty();
+    empty_->setText(isFusion ? u"A fusion has no curves. Each of its parts has, as a run of its own."_s
+                             : u"A run's curves grow here while it trains."_s);
+    if (series > 0) empty_->setText(u"None of these runs has a teacher."_s);
     plot_->replot();
 }
 

@@ -111,8 +111,11 @@ JobsPanel::JobsPanel(OpenProject& project, BackgroundWork& work)
 void JobsPanel::listStoppedRuns() {
     while (stopped_->count() > 0)
         delete stopped_->itemAt(0)->widget();
+    const QStringList wholes =
+        work_.busyRuns() + project_.runNames(RunState::Stopped) + project_.runNames(RunState::Training);
     for (const QString& name : project_.runNames(RunState::Stopped)) {
-        if (work_.busyRuns().contains(name)) continue;
+        // A part resumes with its whole.
+        if (work_.busyRuns().contains(name) || std::ranges::any_of(wholes, std::bind_front(isPartOf, name))) continue;
         auto* row = new QWidget;
         const QToolButton* resume = addTitleLine(new QVBoxLayout(row), name + u" stopped early"_s, u"Resume"_s);
         connect(resume, &QToolButton::clicked, this,

@@ -1,9 +1,11 @@
 #include "widgets/panels/player.h"
 
+#include "widgets/charts/layer_charts.h"
 #include "widgets/common/icons.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/panels/stream_view.h"
 #include "widgets/panels/timeline.h"
+#include "widgets/panels/view_controls.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -25,7 +27,8 @@ QToolButton* buttonFor(QAction* action, const QString& icon) {
 } // namespace
 
 Player::Player(OpenProject& project, CurrentClip& current, const Commands& commands)
-    : Panel(u"View"_s), project_(project), current_(current), stage_(new QSplitter), empty_(quietLabel({}, Wrap::Yes)) {
+    : Panel(u"View"_s), project_(project), current_(current), stage_(new QSplitter), empty_(quietLabel({}, Wrap::Yes)),
+      matrix_(new GraphMatrix), channels_(new ChannelStrip), controls_(new ViewControls(current, commands)) {
     empty_->setAlignment(Qt::AlignCenter);
     empty_->setBackgroundRole(QPalette::Base);
     empty_->setAutoFillBackground(true);
@@ -33,14 +36,23 @@ Player::Player(OpenProject& project, CurrentClip& current, const Commands& comma
     // Made now, since a window is rebuilt, with a flicker, when it gets its first OpenGL widget.
     for (const SceneKind& kind : sceneKinds())
         stage_->addWidget(views_.emplaceBack(new StreamView(kind, project, current)));
+    stage_->addWidget(matrix_);
     body()->addWidget(stage_, 1);
     body()->addWidget(new Timeline(current));
+    body()->addWidget(channels_);
+    body()->addWidget(controls_);
     addTransport(commands);
     connect(&current, &CurrentClip::streamsArrived, this, &Player::showStreams);
     connect(&project, &OpenProject::clipsChanged, this, [this] {
         if (current_.streams().isEmpty()) showStreams();
     });
+    connect(&current, &CurrentClip::inspectionChanged, this, &Player::showInspection);
+    connect(controls_, &ViewControls::changed, this, [this] {
+        showInspection();
+        stage_->setSizes(QList<int>(stage_->count(), stage_->width()));
+    });
     showStreams();
+    showInspection();
 }
 
 void Player::addTransport(const Commands& commands) {
@@ -89,6 +101,38 @@ void Player::addTransport(const Commands& commands) {
          std::initializer_list<QWidget*>{position, buttonFor(back, u"back"_s), buttonFor(play, u"play"_s),
                                          buttonFor(forward, u"forward"_s), buttonFor(loop, u"loop"_s), speed})
         addToTitleBar(control);
+}
+
+void Player::showInspection() {
+    matrix_->setGraph(current_.explanation().graph);
+    matrix_->setVisible(controls_->overlays().graph);
+    channels_->setExplanation(current_.explanation());
+    if (!current_.isInspecting()) {
+        channels_->setVisible(!current_.explanation().channels.empty());
+        showInputs();
+    }
+    for (StreamView* view : views_ + inputViews_)
+        view->setOverlays(controls_->overlays());
+}
+
+void Player::showInputs() {
+    const Inspection& inspection = current_.inspection();
+    const QList<InputView> inputs = controls_->showsInputs() ? inspection.inputs : QList<InputView>();
+    while (inputViews_.size() > inputs.size())
+        delete inputViews_.takeLast();
+    for (qsizetype index = 0; index < inputs.size(); ++index) {
+        // On the clock of its stream, but under no role, so that it takes no attention.
+        const QList<StreamInfo>& streams = current_.clip()->streams;
+        StreamInfo info = *std::ranges::find(streams, inspection.role, &StreamInfo::role);
+        info.role = inputs[index].title;
+        if (index == inputViews_.size()) {
+            stage_->insertWidget(stage_->indexOf(matrix_), inputViews_.emplaceBack(new StreamView(
+                                                               sceneKinds().get(info.kind), project_, current_)));
+            inputViews_.last()->show();
+            stage_->setSizes(QList<int>(stage_->count(), stage_->width()));
+        }
+        inputViews_[index]->showStream({.info = info, .stream = inputs[index].stream}, inputs[index].title);
+    }
 }
 
 void Player::showStreams() {

@@ -9,7 +9,10 @@ class QSplitter;
 
 namespace kinelens {
 
+class ChannelStrip;
+class GraphMatrix;
 class StreamView;
+class ViewControls;
 
 /// The views that the current clip has, with the transport and the timeline.
 class Player : public Panel {
@@ -21,12 +24,18 @@ public:
 private:
     void addTransport(const Commands& commands);
     void showStreams();
+    void showInspection();
+    void showInputs();
 
     OpenProject& project_;
     CurrentClip& current_;
     QSplitter* stage_;
     QLabel* empty_;
     QList<StreamView*> views_;
+    QList<StreamView*> inputViews_;
+    GraphMatrix* matrix_;
+    ChannelStrip* channels_;
+    ViewControls* controls_;
 };
 
 } // namespace kinelens

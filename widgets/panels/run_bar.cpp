@@ -2,6 +2,7 @@
 
 #include "widgets/common/plain_text.h"
 
+#include <QAbstractItemView>
 #include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
@@ -58,6 +59,7 @@ void RunBar::listRuns() {
         box->setCurrentIndex(shown != nullptr ? box->findData(shown->run.name()) : 0);
         box->setToolTip(shown != nullptr ? plainToolTip(shown->results->record().describe()) : QString());
         box->setEnabled(!names.isEmpty());
+        box->view()->setMinimumWidth(std::min(box->view()->sizeHintForColumn(0) + 30, 600));
     }
 }
 

@@ -22,7 +22,12 @@ StreamView::StreamView(const SceneKind& kind, OpenProject& project, CurrentClip&
     connect(&current, &CurrentClip::inspectionChanged, this, &StreamView::showExplanation);
 }
 
-void StreamView::showStream(const OpenStream& stream) {
+void StreamView::setOverlays(Overlays overlays) {
+    view_->change().setOverlays(overlays);
+}
+
+void StreamView::showStream(const OpenStream& stream, const QString& caption) {
+    caption_ = caption;
     stream_ = stream;
     span_.reset();
     needsFraming_ = true;
@@ -52,10 +57,11 @@ void StreamView::followPlayhead() {
 
 void StreamView::showExplanation() {
     const Inspection& inspection = current_.inspection();
-    const Explanation explanation = inspection.role == stream_.info.role ? inspection.explanation : Explanation();
+    const Explanation explanation = inspection.role == stream_.info.role ? current_.explanation() : Explanation();
     view_->change().setExplanation(explanation);
     legend_.reset();
-    if (!explanation.parts.empty()) legend_ = attentionLegend(kind_.partName, explanation.parts);
+    if (!explanation.parts.empty())
+        legend_ = legendOf(kind_.partName + u' ' + explanation.measure, attentionScale(explanation.parts));
     update();
 }
 
@@ -63,6 +69,11 @@ void StreamView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     QRectF line(6, view_->height(), width() - 12, height() - view_->height());
     if (legend_) line.setLeft(paintLegend(painter, line, palette(), *legend_) + 10);
+    painter.setPen(palette().color(QPalette::Text));
+    if (!caption_.isEmpty()) {
+        painter.drawText(line, Qt::AlignCenter, caption_);
+        return;
+    }
     const QString hint = u"Drag to orbit, scroll to zoom"_s;
     painter.setPen(palette().color(QPalette::PlaceholderText));
     if (fontMetrics().horizontalAdvance(hint) < line.width())

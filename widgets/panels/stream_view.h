@@ -14,7 +14,8 @@ public:
     StreamView(const SceneKind& kind, OpenProject& project, CurrentClip& current);
 
     const QString& kind() const { return kind_.name; }
-    void showStream(const OpenStream& stream);
+    void showStream(const OpenStream& stream, const QString& caption = {});
+    void setOverlays(Overlays overlays);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -28,6 +29,7 @@ private:
     CurrentClip& current_;
     SceneWidget* view_;
     OpenStream stream_;
+    QString caption_;
     std::optional<qint64> span_; ///< The one that is loaded, or on its way.
     bool needsFraming_ = false;
     std::shared_ptr<Job> loading_;

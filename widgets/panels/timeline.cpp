@@ -64,10 +64,10 @@ void Timeline::paintActivity(QPainter& painter, const OpenStream& stream) const 
 
 void Timeline::paintAttention(QPainter& painter, QRectF legendArea) const {
     const Inspection& inspection = current_.inspection();
-    const std::vector<float>& weights = inspection.explanation.frames;
+    const std::vector<float>& weights = current_.explanation().frames;
     for (const OpenStream& stream : current_.streams()) {
         if (stream.info.role != inspection.role || weights.size() != stream.stream->frameTimes().size()) continue;
-        const Legend legend = attentionLegend(u"Frame"_s, weights);
+        const Legend legend = legendOf(u"Frame "_s + current_.explanation().measure, attentionScale(weights));
         for (int x = 0; x < width(); ++x)
             if (const float weight = weights[frameUnder(stream, x + 0.5)]; !std::isnan(weight))
                 painter.fillRect(x, activityHeight, 1, attentionHeight, legend.scale.at(weight));

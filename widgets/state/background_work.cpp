@@ -1,5 +1,6 @@
 #include "widgets/state/background_work.h"
 
+#include "actions/sweep/sweep.h"
 #include "actions/train/train.h"
 
 namespace kinelens {
@@ -19,23 +20,51 @@ void BackgroundWork::startImport(const ImportRequest& request) {
         });
 }
 
-void BackgroundWork::startTraining(const TrainRequest& request) {
-    busyRuns_ << request.run;
+void BackgroundWork::startExport(const ExportRequest& request) {
     project_.start(
-        Lane::Training, u"Train "_s + request.run, this,
-        [request](const Project& project, JobContext& job) { train(project, request, job); },
-        [this, name = request.run](const Result<void>& result) {
-            busyRuns_.removeOne(name);
-            Q_EMIT busyRunsChanged();
-            if (!result) {
-                project_.refresh();
-                if (!result.error().cancelled) Q_EMIT project_.failed(name + u": "_s + result.error().message);
-                return;
-            }
-            project_.showRuns(name, project_.run() != nullptr ? project_.run()->run.name() : QString());
-            Q_EMIT trained(name);
+        Lane::Import, u"Export "_s + QFileInfo(request.path).fileName(), this,
+        [request](const Project& project, JobContext& job) { return exportClips(project, request, job); },
+        [this, request](const Result<qsizetype>& clips) {
+            if (clips) Q_EMIT exported(u"Exported %1 to %2."_s.arg(counted(*clips, u"clip"_s), request.path));
+            if (!clips && !clips.error().cancelled) Q_EMIT project_.failed(clips.error().message);
         });
+}
+
+void BackgroundWork::startTraining(const TrainRequest& request) {
+    startNamed(
+        Lane::Training, u"Train"_s, request.run,
+        [request](const Project& project, JobContext& job) { train(project, request, job); }, &BackgroundWork::showRun);
+}
+
+void BackgroundWork::startFusion(const FuseRequest& request) {
+    // It takes a moment, and should not wait for hours of training.
+    startNamed(
+        Lane::Import, u"Fuse"_s, request.run,
+        [request](const Project& project, JobContext& job) { fuse(project, request, job); }, &BackgroundWork::showRun);
+}
+
+void BackgroundWork::startSweep(const SweepRequest& request) {
+    startNamed(
+        Lane::Training, u"Sweep"_s, request.name,
+        [request](const Project& project, JobContext& job) { sweep(project, request, job); }, &BackgroundWork::swept);
+}
+
+void BackgroundWork::startNamed(Lane lane, const QString& verb, const QString& name, const Work& work,
+                                void (BackgroundWork::*succeeded)(const QString&)) {
+    busyRuns_ << name;
+    project_.start(lane, verb + u' ' + name, this, work, [this, name, succeeded](const Result<void>& result) {
+        busyRuns_.removeOne(name);
+        Q_EMIT busyRunsChanged();
+        project_.refresh();
+        if (result) (this->*succeeded)(name);
+        if (!result && !result.error().cancelled) Q_EMIT project_.failed(name + u": "_s + result.error().message);
+    });
     Q_EMIT busyRunsChanged();
+}
+
+void BackgroundWork::showRun(const QString& name) {
+    project_.showRuns(name, project_.run() != nullptr ? project_.run()->run.name() : QString());
+    Q_EMIT trained(name);
 }
 
 } // namespace kinelens

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "actions/export.h"
 #include "actions/import/import.h"
-#include "actions/train/train_request.h"
+#include "actions/sweep/sweep_plan.h"
 #include "widgets/state/open_project.h"
 
 namespace kinelens {
@@ -16,16 +17,28 @@ public:
     void startImport(const ImportRequest& request);
     /// When it finishes the run comes into view, compared with the one that was there.
     void startTraining(const TrainRequest& request);
+    void startFusion(const FuseRequest& request);
+    void startSweep(const SweepRequest& request);
+    void startExport(const ExportRequest& request);
 
-    /// The runs that wait or train here.
+    /// The runs and sweeps that wait or train here.
     const QStringList& busyRuns() const { return busyRuns_; }
 
 Q_SIGNALS:
     void imported(const kinelens::ImportResult& result);
     void trained(const QString& run);
+    void swept(const QString& sweep);
+    void exported(const QString& summary);
     void busyRunsChanged();
 
 private:
+    using Work = std::function<void(const Project&, JobContext&)>;
+
+    /// The name is busy until the work ends. `succeeded` is called if it does.
+    void startNamed(Lane lane, const QString& verb, const QString& name, const Work& work,
+                    void (BackgroundWork::*succeeded)(const QString&));
+    void showRun(const QString& name);
+
     OpenProject& project_;
     QStringList busyRuns_;
 };

@@ -11,6 +11,19 @@ const Clip* CurrentClip::clip() const {
     return id_.isEmpty() ? nullptr : &project_.catalog().clip(id_);
 }
 
+const Explanation& CurrentClip::explanation() const {
+    static const Explanation none;
+    const QList<Explanation>& layers = inspection_.layers;
+    const auto chosen = std::ranges::find(layers, layer_, &Explanation::title);
+    if (chosen != layers.end()) return *chosen;
+    return layers.isEmpty() ? none : layers.first();
+}
+
+void CurrentClip::chooseLayer(const QString& title) {
+    layer_ = title;
+    Q_EMIT inspectionChanged();
+}
+
 QList<Guess> CurrentClip::guesses() const {
     const ShownRun* shown = project_.run();
     const RunResults::Answer* answer = shown != nullptr ? shown->results->answer(id_) : nullptr;
@@ -66,6 +79,7 @@ void CurrentClip::openStreams() {
 
 void CurrentClip::inspect() {
     inspection_ = {};
+    inspecting_ = true;
     problem_.clear();
     Q_EMIT inspectionChanged();
     std::optional<std::pair<StoredRun, Clip>> subject;
@@ -77,6 +91,7 @@ void CurrentClip::inspect() {
         },
         [this](Inspection inspection) {
             inspection_ = std::move(inspection);
+            inspecting_ = false;
             Q_EMIT inspectionChanged();
         });
 }

@@ -30,6 +30,11 @@ public:
     const QList<Edit>& history() const { return history_; }
     /// Empty until it arrives.
     const Inspection& inspection() const { return inspection_; }
+    bool isInspecting() const { return inspecting_; }
+    /// That of the chosen layer. Empty until it arrives.
+    const Explanation& explanation() const;
+    /// The choice holds from clip to clip.
+    void chooseLayer(const QString& title);
     /// The run's stored scores, or else those of the inspection.
     QList<Guess> guesses() const;
     /// Why there is nothing to see, or no inspection.
@@ -55,6 +60,8 @@ private:
     QList<OpenStream> streams_;
     QList<Edit> history_;
     Inspection inspection_;
+    bool inspecting_ = false;
+    QString layer_;
     QString problem_;
     std::shared_ptr<Inspector> inspector_ = std::make_shared<Inspector>();
     QMap<Lane, std::shared_ptr<Job>> latest_;

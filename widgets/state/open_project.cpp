@@ -25,7 +25,7 @@ public:
 
         std::array<QString, 2> names = wanted.value_or(std::array<QString, 2>());
         for (const StoredRun& run : std::as_const(update.runs))
-            if (!wanted && run.state() == RunState::Finished) names[0] = run.name();
+            if (!wanted && run.state() == RunState::Finished && !isPartOf(run.name(), names[0])) names[0] = run.name();
         for (const StoredRun& run : std::as_const(update.runs)) {
             const auto read = attempt([&] {
                 if (run.state() == RunState::Training || std::ranges::contains(names, run.name()))

@@ -1,18 +1,27 @@
 #pragma once
 
-#include "models/engine/networks/layers.h"
+#include "models/engine/networks/spatial_layer.h"
 
 namespace kinelens::engine {
 
-/// AAGCN's spatial layer. For each of K parts, joints exchange features along a learned graph plus one that is
-/// computed from the sample:
-///   G_k = P_k + alpha tanh(a_k(x) . b_k(x) / (E T))
+/// The spatial layer of AGCN and AAGCN. For each of K parts, joints exchange features along a learned graph P plus one
+/// that is computed from the sample:
+///   S_k = a_k(x) . b_k(x) / (E T)
+///   G_k = A_k + P_k + softmax(S_k)   in AGCN, where the body A stays and P starts near zero
+///   G_k = P_k + alpha tanh(S_k)      in AAGCN, where P starts as the body
 ///   y   = ReLU(BN(sum over k of d_k(x G_k)) + skip(x))
-class AdaptiveGraphConvolution : public Layer {
+class AdaptiveGraphConvolution : public SpatialLayer {
 public:
+    enum class Form : std::uint8_t { Agcn, Aagcn };
+
     /// `body` is [K, V, V], from joint to joint.
-    AdaptiveGraphConvolution(std::int64_t inputs, std::int64_t outputs, const Tensor& body, Initialiser& initialiser)
-        : graph_(register_parameter("graph", body.clone())), alpha_(register_parameter("alpha", at::zeros({1}))) {
+    AdaptiveGraphConvolution(Form form, std::int64_t inputs, std::int64_t outputs, const Tensor& body,
+                             Initialiser& initialiser)
+        : graph_(register_parameter("graph", form == Form::Agcn ? at::full_like(body, 1e-6) : body.clone())) {
+        if (form == Form::Agcn)
+            body_ = register_buffer("body", body.clone());
+        else
+            alpha_ = register_parameter("alpha", at::zeros({1}));
         const std::int64_t parts = body.size(0);
         const std::int64_t embedded = outputs / 4;
         embed_ = add<Linear>("embed", initialiser.he({2 * parts * embedded, inputs}, embedded));
@@ -24,30 +33,33 @@ public:
         skip_ = add<Skip>("skip", inputs, outputs, 1, initialiser);
     }
 
-    Tensor forward(const Tensor& x) const {
-        const std::int64_t samples = x.size(0), joints = x.size(1), frames = x.size(2), parts = graph_.size(0);
+    Tensor forward(const Tensor& x, Tensor* graph) const override {
+        const std::int64_t parts = graph_.size(0);
         const std::vector<Tensor> ab = embed_->forward(x)
-                                           .view({samples, joints, frames, 2, parts, -1})
+                                           .unflatten(3, {2, parts, -1})
                                            .permute({3, 4, 0, 1, 2, 5})
                                            .flatten(4)
-                                           .unbind(); // twice [K, N, V, T E]
-        const Tensor similarity = at::matmul(ab[0], ab[1].mT()) / ab[0].size(3);
-        const std::vector<Tensor> graphs = (graph_.unsqueeze(1) + alpha_ * similarity.tanh()).unbind(); // K x [N, V, V]
+                                           .flatten(1, 2)
+                                           .unbind(); // twice [K N, V, T E]
+        const Tensor similarity = ops::batchProduct(ab[0], ab[1].mT()).unflatten(0, {parts, -1}) / ab[0].size(2);
+        const Tensor graphs = alpha_.defined() ? graph_.unsqueeze(1) + alpha_ * similarity.tanh()
+                                               : (body_ + graph_).unsqueeze(1) + similarity.softmax(2); // [K, N, V, V]
+        if (graph != nullptr) *graph = graphs.sum(0);
 
+        std::vector<Tensor> gathered = graphs.unbind();
+        std::vector<Tensor> weights;
         Tensor bias = at::zeros_like(projections_[0]->bias);
-        for (const auto& projection : projections_)
-            bias = bias + projection->bias;
-        Tensor sum;
         for (std::int64_t k = 0; k < parts; ++k) {
-            const Tensor gathered = at::bmm(graphs[k].mT(), x.flatten(2)).view({-1, x.size(3)}); // [N V T, C]
-            const Tensor weight = projections_[k]->weight.t();
-            sum = k == 0 ? at::addmm(bias, gathered, weight) : sum.addmm_(gathered, weight);
+            gathered[k] = gather(x, gathered[k]);
+            weights.push_back(projections_[k]->weight);
+            bias = bias + projections_[k]->bias;
         }
-        return norm_->addRelu(sum.view({samples, joints, frames, -1}), skip_->forward(x));
+        return norm_->addRelu(ops::sumOfProducts(gathered, weights, bias), skip_->forward(x));
     }
 
 private:
     Tensor graph_;
+    Tensor body_;
     Tensor alpha_;
     std::shared_ptr<Linear> embed_; ///< Every a_k, then every b_k, as one product.
     std::vector<std::shared_ptr<Linear>> projections_;

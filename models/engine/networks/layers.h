@@ -3,6 +3,7 @@
 // LibTorch's own layers draw their first weights from its global generator, so we keep these small ones.
 
 #include "models/engine/ops/ops.h"
+#include "models/engine/ops/products.h"
 
 namespace kinelens::engine {
 
@@ -22,6 +23,12 @@ public:
 
 private:
     at::Generator generator_;
+};
+
+/// What differs between calls of one network.
+struct Pass {
+    bool explain = false;
+    std::optional<at::Generator> noise; ///< For dropout. Only training has it.
 };
 
 class Layer : public torch::nn::Module {
@@ -47,7 +54,9 @@ class Linear : public Affine {
 public:
     explicit Linear(const Tensor& firstWeight) : Affine(firstWeight, firstWeight.size(0)) {}
 
-    Tensor forward(const Tensor& x) const { return at::linear(x.contiguous(), weight, bias); }
+    Tensor forward(const Tensor& x) const {
+        return x.dim() == 4 ? ops::sumOfProducts({x}, {weight}, bias) : at::linear(x, weight, bias);
+    }
 };
 
 class BatchNorm : public Layer {
@@ -60,6 +69,7 @@ public:
 
     Tensor forward(const Tensor& x) const { return ops::norm(x, state()); }
     Tensor addRelu(const Tensor& x, const Tensor& skip) const { return ops::normAddRelu(x, state(), skip); }
+    Tensor relu(const Tensor& x) const { return addRelu(x, at::zeros({}, x.options())); }
 
 private:
     ops::NormState state() const {
@@ -70,6 +80,11 @@ private:
 
     ops::NormState state_;
 };
+
+/// Every `stride`th frame of [N, V, T, C].
+inline Tensor strided(const Tensor& x, std::int64_t stride) {
+    return stride == 1 ? x : x.slice(2, 0, x.size(2), stride);
+}
 
 /// The way around a layer: the input itself where the shapes agree, else a strided projection.
 class Skip : public Layer {
@@ -82,7 +97,7 @@ public:
 
     Tensor forward(const Tensor& x) const {
         if (!projection_) return x;
-        return norm_->forward(projection_->forward(stride_ == 1 ? x : x.slice(2, 0, x.size(2), stride_)));
+        return norm_->forward(projection_->forward(strided(x, stride_)));
     }
 
 private:

@@ -24,7 +24,7 @@ NamedArrays TorchNetwork::infer(const NamedArrays& inputs, bool explain, const S
     eval();
     NamedArrays results;
     runStoppable(stop, [&] {
-        const Output output = forward(toTensors(inputs), explain);
+        const Output output = forward(toTensors(inputs), {.explain = explain});
         results = toArrays(output.explanation);
         results["logits"] = toArray(output.logits);
         results["features"] = toArray(output.features);

@@ -14,7 +14,7 @@ struct Output {
 /// What an architecture implements. Parameters named "graph" are the ones that a plan can freeze at first.
 class TorchNetwork : public Layer, public Network {
 public:
-    virtual Output forward(const NamedTensors& inputs, bool explain) = 0;
+    virtual Output forward(const NamedTensors& inputs, const Pass& pass) = 0;
 
     std::int64_t featureCount() const { return named_parameters()[classifierWeight].size(1); }
     NamedTensors tensors() const;
@@ -25,9 +25,10 @@ public:
     NamedArrays infer(const NamedArrays& inputs, bool explain, const StopRequested& stop) override;
 };
 
-using NetworkFactory = std::unique_ptr<TorchNetwork>(const NetworkSpec& spec, Initialiser& initialiser);
+using NetworkFactory = std::function<std::unique_ptr<TorchNetwork>(const NetworkSpec& spec, Initialiser& initialiser)>;
+using Architectures = std::map<std::string, NetworkFactory>;
 
-NetworkFactory makeAagcn;
-NetworkFactory makeAgcnNet;
+Architectures graphNetworks();
+Architectures directedGraphNetworks();
 
 } // namespace kinelens::engine

@@ -115,6 +115,32 @@ KINELENS_KERNEL void convolveChannelsBackward(Extent extent, const float* x, Tap
         }
 }
 
+KINELENS_KERNEL void gatherByChannel(Extent extent, const float* x, const float* graphs, float* y) {
+    const Index channels = extent.channels, perJoint = extent.frames * channels;
+    std::fill_n(y, extent.size(), 0.0F);
+    for (Index to = 0; to < extent.size(); to += perJoint)
+        for (Index from = 0; from < extent.size(); from += perJoint, graphs += channels)
+            for (Index at = 0; at < perJoint; at += channels)
+#pragma omp simd
+                for (Index c = 0; c < channels; ++c)
+                    y[to + at + c] += graphs[c] * x[from + at + c];
+}
+
+KINELENS_KERNEL void gatherByChannelBackward(Extent extent, const float* x, const float* graphs, const float* dY,
+                                             float* dX, float* dGraphs) {
+    const Index channels = extent.channels, perJoint = extent.frames * channels;
+    std::fill_n(dX, extent.size(), 0.0F);
+    std::fill_n(dGraphs, extent.joints * extent.joints * channels, 0.0F);
+    for (Index to = 0; to < extent.size(); to += perJoint)
+        for (Index from = 0; from < extent.size(); from += perJoint, graphs += channels, dGraphs += channels)
+            for (Index at = 0; at < perJoint; at += channels)
+#pragma omp simd
+                for (Index c = 0; c < channels; ++c) {
+                    dX[from + at + c] += graphs[c] * dY[to + at + c];
+                    dGraphs[c] += x[from + at + c] * dY[to + at + c];
+                }
+}
+
 KINELENS_KERNEL void applyGains(Extent extent, const float* x, Gains<const float> gains, float* y) {
     for (Index v = 0, at = 0; v < extent.joints; ++v)
         for (Index t = 0; t < extent.frames; ++t, at += extent.channels) {

@@ -42,6 +42,11 @@ void convolveChannels(Extent extent, const float* x, Taps taps, const float* bia
 void convolveChannelsBackward(Extent extent, const float* x, Taps taps, const float* dY, float* dX, float* dWeight,
                               float* dBias);
 
+/// `graphs` is [joints, joints, channels].
+void gatherByChannel(Extent extent, const float* x, const float* graphs, float* y);
+void gatherByChannelBackward(Extent extent, const float* x, const float* graphs, const float* dY, float* dX,
+                             float* dGraphs);
+
 template <typename Value>
 struct Gains {
     Value* joint;

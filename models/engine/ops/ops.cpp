@@ -124,6 +124,28 @@ struct ConvolveChannels : torch::autograd::Function<ConvolveChannels> {
     }
 };
 
+struct GatherByChannel : torch::autograd::Function<GatherByChannel> {
+    static Tensor forward(AutogradContext* context, const Tensor& x, const Tensor& graphs) {
+        Tensor y = at::empty_like(x);
+        forEachSample(x, [&](std::int64_t n) {
+            kernels::gatherByChannel(extentOf(x), valuesOf(x, n), valuesOf(graphs, n), valuesOf(y, n));
+        });
+        context->save_for_backward({x, graphs});
+        return y;
+    }
+
+    static variable_list backward(AutogradContext* context, const variable_list& gradients) {
+        const variable_list saved = context->get_saved_variables();
+        const Tensor &x = saved[0], &graphs = saved[1];
+        const Tensor dY = gradients[0].contiguous(), dX = at::empty_like(x), dGraphs = at::empty_like(graphs);
+        forEachSample(x, [&](std::int64_t n) {
+            kernels::gatherByChannelBackward(extentOf(x), valuesOf(x, n), valuesOf(graphs, n), valuesOf(dY, n),
+                                             valuesOf(dX, n), valuesOf(dGraphs, n));
+        });
+        return {dX, dGraphs};
+    }
+};
+
 template <typename Value>
 kernels::Gains<Value> gainsOf(const variable_list& tensors, std::int64_t sample) {
     return {valuesOf(tensors[1], sample), valuesOf(tensors[2], sample), valuesOf(tensors[3], sample)};
@@ -178,6 +200,15 @@ Tensor convolveChannels(const Tensor& x, const Tensor& weight, const Tensor& bia
 Tensor applyGains(const Tensor& x, const Tensor& joint, const Tensor& frame, const Tensor& channel) {
     if (!hasKernel(x)) return plain::applyGains(x, joint, frame, channel);
     return ApplyGains::apply(x.contiguous(), joint.contiguous(), frame.contiguous(), channel.contiguous());
+}
+
+Tensor gatherByChannel(const Tensor& x, const Tensor& graphs) {
+    if (!hasKernel(x)) return plain::gatherByChannel(x, graphs);
+    return GatherByChannel::apply(x.contiguous(), graphs.contiguous());
+}
+
+Tensor plain::gatherByChannel(const Tensor& x, const Tensor& graphs) {
+    return at::einsum("nuvc,nvtc->nutc", {graphs, x});
 }
 
 Tensor plain::normAddRelu(const Tensor& x, const NormState& state, const Tensor& skip) {

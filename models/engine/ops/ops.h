@@ -33,12 +33,16 @@ Tensor convolveChannels(const Tensor& x, const Tensor& weight, const Tensor& bia
 /// Multiplies by gains for each joint [N, V], frame [N, T] and channel [N, C].
 Tensor applyGains(const Tensor& x, const Tensor& joint, const Tensor& frame, const Tensor& channel);
 
+/// y[u, t, c] = sum over v of graphs[u, v, c] x[v, t, c], with graphs of [N, V, V, C].
+Tensor gatherByChannel(const Tensor& x, const Tensor& graphs);
+
 /// The same in plain tensor operations: the definition that the kernels are tested against, and the path for other
 /// devices and types.
 namespace plain {
 Tensor normAddRelu(const Tensor& x, const NormState& state, const Tensor& skip);
 Tensor convolveChannels(const Tensor& x, const Tensor& weight, const Tensor& bias, std::int64_t stride);
 Tensor applyGains(const Tensor& x, const Tensor& joint, const Tensor& frame, const Tensor& channel);
+Tensor gatherByChannel(const Tensor& x, const Tensor& graphs);
 } // namespace plain
 
 } // namespace kinelens::engine::ops

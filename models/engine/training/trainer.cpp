@@ -71,10 +71,18 @@ private:
             if (name.ends_with(".graph")) parameter.requires_grad_(epoch >= plan_.frozenGraphEpochs);
     }
 
-    Tensor teacherFeatures(std::span<const Draw> draws) const {
+    Output askTeacher(std::span<const Draw> draws) const {
         const at::NoGradGuard noGradients;
         teacher_->eval();
-        return teacher_->forward(toTensors(plan_.teacherBatches(draws)), false).features;
+        return teacher_->forward(toTensors(plan_.teacherBatches(draws)), {});
+    }
+
+    /// Hinton's loss. The square of the temperature keeps its gradients' size whatever that is.
+    Tensor softTargetLoss(const Tensor& logits, const Tensor& taught) const {
+        const Tensor target = (taught / plan_.temperature).log_softmax(1);
+        return at::kl_div((logits / plan_.temperature).log_softmax(1), target, at::Reduction::Sum,
+                          /*log_target=*/true) *
+               (plan_.temperature * plan_.temperature / static_cast<double>(logits.size(0)));
     }
 
     StepResult computeGradients(std::span<const Draw> draws) {
@@ -82,20 +90,23 @@ private:
         for (const Draw& draw : draws)
             classes.push_back(plan_.labels[draw.sample]);
         const Tensor labels = toTensor(Array({std::ssize(classes)}, classes));
-        const Tensor target = teacher_ != nullptr ? teacherFeatures(draws) : Tensor();
+        const Output taught = teacher_ != nullptr ? askTeacher(draws) : Output();
 
         network_.train();
-        const Output output = network_.forward(toTensors(plan_.batches(draws)), false);
+        const Pass pass{.noise = at::make_generator<at::CPUGeneratorImpl>(draws.front().seed)};
+        const Output output = network_.forward(toTensors(plan_.batches(draws)), pass);
         Tensor loss = at::cross_entropy_loss(output.logits, labels, {}, at::Reduction::Mean, /*ignore_index=*/-100,
                                              plan_.labelSmoothing);
         StepResult result{.loss = loss.item<double>(),
                           .samples = std::ssize(draws),
                           .correct = output.logits.argmax(1).eq(labels).sum().item<std::int64_t>()};
-        if (target.defined()) {
-            const Tensor featureLoss =
-                at::mse_loss(adapter_.defined() ? at::linear(output.features, adapter_) : output.features, target);
+        if (teacher_ != nullptr) {
+            const Tensor featureLoss = at::mse_loss(
+                adapter_.defined() ? at::linear(output.features, adapter_) : output.features, taught.features);
             result.featureLoss = featureLoss.item<double>();
             loss = loss + plan_.distillationWeight * featureLoss;
+            if (plan_.softTargetWeight > 0)
+                loss = loss + plan_.softTargetWeight * softTargetLoss(output.logits, taught.logits);
         }
         if (!std::isfinite(loss.item<double>()))
             throw Error("The loss is no longer a finite number. Train again with a lower rate.");

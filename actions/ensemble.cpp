@@ -1,0 +1,50 @@
+#include "actions/ensemble.h"
+
+namespace kinelens {
+
+Ensemble::Ensemble(const Project& project, const StoredRun& run) {
+    add(project, run, 1, 0);
+}
+
+void Ensemble::add(const Project& project, const StoredRun& run, double weight, int depth) {
+    constexpr int deepest = 50;
+    if (depth > deepest) fail(u"The run %1 is damaged: it is a part of itself."_s.arg(inQuotes(run.name())));
+    const QList<RunPart> parts = run.record().parts;
+    if (parts.isEmpty())
+        members_.push_back({.name = run.name(), .weight = static_cast<float>(weight), .model = LoadedModel::of(run)});
+    for (const RunPart& part : parts)
+        add(project, StoredRun::getFinished(project, part.run), weight * part.weight, depth + 1);
+}
+
+QString Ensemble::objection(const QString& kind, const QJsonObject& details) const {
+    for (const Member& member : members_) {
+        QString text = kind == member.model.streamKind ? member.model.pipeline->objection(details)
+                                                       : u"It holds no %1."_s.arg(member.model.streamKind);
+        if (!text.isEmpty()) return text;
+    }
+    return {};
+}
+
+Inspection Ensemble::runOn(const Stream& stream, bool explain, const JobContext& job) const {
+    const QList<ActionClass>& classes = members_.front().model.record.classes;
+    std::vector<float> sum(classes.size());
+    Inspection inspection;
+    for (const auto& [name, weight, model] : members_) {
+        const auto sample = model.pipeline->prepare(stream);
+        const NamedArrays outputs = model.infer({{.sample = sample}}, explain, job);
+        for (std::size_t index = 0; index < sum.size(); ++index)
+            sum[index] += weight * arrayNamed(outputs, "logits").values()[index];
+        if (!explain) continue;
+        QList<Explanation> layers = model.pipeline->explain(*sample, outputs);
+        if (members_.size() > 1) {
+            layers.resize(1);
+            layers.first().title = name;
+        }
+        inspection.layers << layers;
+        if (inspection.inputs.isEmpty()) inspection.inputs = model.pipeline->views(*sample, stream);
+    }
+    inspection.guesses = topGuesses(sum, classes);
+    return inspection;
+}
+
+} // namespace kinelens

@@ -1,0 +1,72 @@
+#include "actions/sweep/sweep.h"
+
+#include "actions/step_job.h"
+#include "actions/train/train.h"
+#include "core/files.h"
+#include "core/store/clip_store.h"
+
+#include <QDateTime>
+#include <QDir>
+
+namespace kinelens {
+namespace {
+
+QDir folderOf(const Project& project) {
+    return {project.folder() + u"/sweeps"_s};
+}
+
+std::optional<SweepPlan> storedSweep(const Project& project, const QString& name) {
+    for (const SweepPlan& plan : storedSweeps(project))
+        if (plan.name == name) return plan;
+    return {};
+}
+
+} // namespace
+
+QList<SweepPlan> storedSweeps(const Project& project) {
+    QList<SweepPlan> plans;
+    for (const QFileInfo& file : folderOf(project).entryInfoList({u"*.json"_s}, QDir::Files, QDir::Name))
+        plans << SweepPlan::fromJson(readJsonObject(file.filePath()));
+    return plans;
+}
+
+SweepPlan prepareSweep(const Project& project, const Catalog& catalog, const SweepRequest& request) {
+    const std::optional<SweepPlan> earlier = storedSweep(project, request.name);
+    if (!earlier) return planSweep(project, catalog, request);
+    if (!request.resume)
+        refuse(u"There is already a sweep named %1. Choose another name, or resume it."_s.arg(inQuotes(request.name)));
+    const bool asksForRuns =
+        !request.base.model.isEmpty() || !request.comparison.isEmpty() || !request.varied.isEmpty();
+    if (asksForRuns && planSweep(project, catalog, request).toJson() != earlier->toJson())
+        refuse(u"The sweep %1 began with other runs. Resume it by its name alone, or start another."_s.arg(
+            inQuotes(request.name)));
+    return *earlier;
+}
+
+SweepPlan sweep(const Project& project, const SweepRequest& request, JobContext& job) {
+    job.report({.stage = u"Preparing"_s});
+    SweepPlan plan = prepareSweep(project, loadCatalog(project), request);
+    if (!storedSweep(project, plan.name)) {
+        makeFolder(folderOf(project).path());
+        const QString file =
+            QDateTime::currentDateTimeUtc().toString(u"yyyyMMdd-HHmmsszzz-"_s) + newUuid().left(8) + u".json"_s;
+        writeJson(folderOf(project).filePath(file), plan.toJson());
+    }
+    StepJob step(job, plan.steps.size());
+    for (qsizetype index = 0; index < plan.steps.size(); ++index) {
+        const QString name = std::visit([](const auto& asked) { return asked.run; }, plan.steps.at(index));
+        if (const auto earlier = StoredRun::find(project, name); earlier && earlier->state() == RunState::Finished)
+            continue;
+        step.begin(index, name.mid(plan.name.size() + 1));
+        if (const auto* fusion = std::get_if<FuseRequest>(&plan.steps.at(index))) {
+            fuse(project, *fusion, step);
+            continue;
+        }
+        TrainRequest training = std::get<TrainRequest>(plan.steps.at(index));
+        training.resume = true;
+        train(project, training, step);
+    }
+    return plan;
+}
+
+} // namespace kinelens

@@ -1,0 +1,117 @@
+#include "importers/containers/csv_rows.h"
+
+#include "core/result.h"
+#include "core/text.h"
+
+#include <QRegularExpression>
+
+#include <fast_float/fast_float.h>
+
+namespace kinelens {
+namespace {
+
+bool endsLine(char c) {
+    return c == '\n' || c == '\r';
+}
+
+} // namespace
+
+CsvRows::CsvRows(QByteArray text) : text_(std::move(text)) {
+    const auto lineEnd = [&](qsizetype from) {
+        return std::find_if(text_.cbegin() + from, text_.cend(), endsLine) - text_.cbegin();
+    };
+    if (text_.startsWith("sep=")) at_ = lineEnd(0); // Excel's hint
+    const qsizetype start = std::find_if_not(text_.cbegin() + at_, text_.cend(), endsLine) - text_.cbegin();
+    const QByteArrayView header = QByteArrayView(text_).sliced(start, lineEnd(start) - start);
+    // A comma comes last, since where the others part the fields it is often the decimal sign.
+    for (const char sign : {';', '\t'})
+        if (2 * header.count(sign) >= std::max<qsizetype>(1, header.count(','))) delimiter_ = sign;
+}
+
+bool CsvRows::advance() {
+    while (at_ < text_.size()) {
+        ++line_;
+        fields_.clear();
+        unquoted_.clear();
+        char sign = delimiter_;
+        while (sign == delimiter_) {
+            fields_.push_back(readField());
+            sign = at_ < text_.size() ? text_.at(at_++) : '\n';
+        }
+        if (sign == '\r' && at_ < text_.size() && text_.at(at_) == '\n') ++at_;
+        if (!std::ranges::all_of(fields_, &QByteArrayView::isEmpty)) return true;
+    }
+    return false;
+}
+
+QByteArrayView CsvRows::readField() {
+    const char* const text = text_.constData();
+    while (text[at_] == ' ')
+        ++at_;
+    const std::optional<QByteArrayView> quoted = text[at_] == '"' ? std::optional(readQuoted()) : std::nullopt;
+    const qsizetype start = at_;
+    while (at_ < text_.size() && text[at_] != delimiter_ && !endsLine(text[at_]))
+        ++at_;
+    const QByteArrayView plain = QByteArrayView(text + start, at_ - start).trimmed();
+    if (quoted && !plain.isEmpty()) reject(u"there is text after a closing quote"_s);
+    return quoted.value_or(plain);
+}
+
+QByteArrayView CsvRows::readQuoted() {
+    QByteArray& field = unquoted_.emplace_back();
+    while (true) {
+        const qsizetype closing = text_.indexOf('"', at_ + 1);
+        if (closing < 0) reject(u"a quote is never closed"_s);
+        field += QByteArrayView(text_).sliced(at_ + 1, closing - at_ - 1);
+        at_ = closing + 1;
+        if (text_.constData()[at_] != '"') return QByteArrayView(field).trimmed();
+        field += '"';
+    }
+}
+
+QString CsvRows::text(qsizetype column) const {
+    static const QRegularExpression guard(uR"(\A'(?='*\s*[=+\-@]))"_s); // see csvField()
+    if (column < 0 || column >= size()) return {};
+    QString field = QString::fromUtf8(fields_[column]);
+    if (field.contains(QChar::ReplacementCharacter)) reject(u"the text is not UTF-8. Save the file as CSV UTF-8"_s);
+    return field.startsWith(u'\'') ? field.remove(guard) : field;
+}
+
+QStringList CsvRows::texts() const {
+    QStringList all;
+    for (qsizetype column = 0; column < size(); ++column)
+        all << text(column);
+    return all;
+}
+
+std::optional<double> CsvRows::tryNumber(qsizetype column) const {
+    const QByteArrayView field = fields_.at(column);
+    const fast_float::parse_options format{fast_float::chars_format::general |
+                                               fast_float::chars_format::allow_leading_plus,
+                                           field.contains(',') ? ',' : '.'};
+    double value = 0;
+    const auto parsed = fast_float::from_chars_advanced(field.begin(), field.end(), value, format);
+    if (parsed.ec == std::errc() && parsed.ptr == field.end()) return value;
+    for (const char* none : {"", "NA", "N/A", "#N/A", "null", "None"})
+        if (field.compare(none, Qt::CaseInsensitive) == 0) return std::numeric_limits<double>::quiet_NaN();
+    return {};
+}
+
+double CsvRows::number(qsizetype column) const {
+    const std::optional<double> value = tryNumber(column);
+    if (!value)
+        reject(u"expected a number in column %1, but found %2"_s.arg(QString::number(column + 1),
+                                                                     inQuotes(text(column).left(30))));
+    return *value;
+}
+
+void CsvRows::requireSize(qsizetype columns) const {
+    if (size() < columns || !std::ranges::all_of(std::span(fields_).subspan(columns), &QByteArrayView::isEmpty))
+        reject(u"it has %1, not %2"_s.arg(counted(size(), u"field"_s), QString::number(columns)));
+}
+
+void CsvRows::reject(const QString& cause) const {
+    fail(u"Line %1: %2."_s.arg(QString::number(line_), cause));
+}
+
+} // namespace kinelens

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QByteArray>
+#include <QStringList>
+
+#include <deque>
+#include <vector>
+
+namespace kinelens {
+
+/// Walks through the rows of a table whose fields lie between commas, semicolons or tabs. Blank rows are passed over,
+/// and errors give the line.
+class CsvRows {
+public:
+    explicit CsvRows(QByteArray text);
+
+    /// Moves to the next row. Returns false at the end.
+    bool advance();
+
+    qsizetype size() const { return std::ssize(fields_); }
+    /// Empty past the row's end.
+    QString text(qsizetype column) const;
+    QStringList texts() const;
+    /// NaN for a field that is empty or says that it has no value. None for other text.
+    std::optional<double> tryNumber(qsizetype column) const;
+    double number(qsizetype column) const;
+
+    /// Throws unless the row has this many fields, or only empty ones beyond.
+    void requireSize(qsizetype columns) const;
+    [[noreturn]] void reject(const QString& cause) const;
+
+private:
+    QByteArrayView readField();
+    QByteArrayView readQuoted();
+
+    QByteArray text_;
+    char delimiter_ = ',';
+    qsizetype at_ = 0;
+    qint64 line_ = 0;
+    std::vector<QByteArrayView> fields_;
+    std::deque<QByteArray> unquoted_;
+};
+
+} // namespace kinelens

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "importers/importer.h"
-
-namespace kinelens {
-
-Importer nuclaImporter();
-
-} // namespace kinelens

@@ -1,0 +1,71 @@
+#pragma once
+
+// What all skeleton networks share: the input norm, the plan of the blocks, the pooling and the explanation.
+
+#include "models/engine/networks/block_tail.h"
+#include "models/engine/networks/torch_network.h"
+
+namespace kinelens::engine {
+
+inline std::vector<BlockShape> blockShapes(const NetworkSpec& spec) {
+    std::vector<BlockShape> shapes;
+    std::int64_t width = spec.sizes.at("channels").at(0);
+    for (const std::int64_t outputs : spec.sizes.at("widths"))
+        shapes.push_back({.inputs = std::exchange(width, outputs),
+                          .outputs = outputs,
+                          .stride = spec.sizes.at("strides").at(shapes.size()),
+                          .joints = arrayNamed(spec.constants, "graph").shape().at(1),
+                          .first = shapes.empty(),
+                          .dropout = spec.dropout});
+    return shapes;
+}
+
+/// Normalises each channel of each joint, and folds the people into the batch: [N, T, M, V, C] to [N M, V, T, C].
+class InputNorm : public BatchNorm {
+public:
+    enum class People : bool { Apart, Alike };
+
+    InputNorm(const NetworkSpec& spec, People people)
+        : InputNorm((people == People::Apart ? spec.sizes.at("people").at(0) : 1) * blockShapes(spec).at(0).joints *
+                    blockShapes(spec).at(0).inputs) {}
+
+    Tensor fold(const Tensor& skeleton) const {
+        return forward(skeleton.reshape({-1, features_}))
+            .view(skeleton.sizes())
+            .permute({0, 2, 3, 1, 4})
+            .flatten(0, 1)
+            .contiguous();
+    }
+
+private:
+    explicit InputNorm(std::int64_t features) : BatchNorm(features), features_(features) {}
+
+    std::int64_t features_;
+};
+
+/// The mean over people, joints and frames: [N M, V, T, C] to [N, C].
+inline Tensor pooled(const Tensor& x, std::int64_t samples) {
+    return x.view({samples, -1, x.size(3)}).mean(1);
+}
+
+/// Scaled by the larger side: by the classes alone, a few classes would start with huge logits.
+inline Tensor firstClassifierWeight(std::int64_t classes, std::int64_t features, Initialiser& initialiser) {
+    return initialiser.he({classes, features}, std::max(classes, features));
+}
+
+/// For block b, from 1: "block<b>.joint" [N, M, V], ".frame" [N, M, T], ".channel" [N, M, C] and ".graph" [N, M, V, V].
+inline NamedTensors explanationOf(const std::vector<Insight>& blocks, const Tensor& skeleton) {
+    const std::int64_t samples = skeleton.size(0), frames = skeleton.size(1), people = skeleton.size(2);
+    NamedTensors all;
+    for (std::size_t index = 0; index < blocks.size(); ++index) {
+        const std::string prefix = "block" + std::to_string(index + 1);
+        const Insight& block = blocks[index];
+        all[prefix + ".joint"] = block.joint.view({samples, people, -1});
+        all[prefix + ".frame"] = at::upsample_linear1d(block.frame.view({samples, people, -1}), {frames}, false);
+        all[prefix + ".channel"] = block.channel.view({samples, people, -1});
+        all[prefix + ".graph"] = block.graph.expand({samples * people, -1, -1}).unflatten(0, {samples, people});
+    }
+    return all;
+}
+
+} // namespace kinelens::engine

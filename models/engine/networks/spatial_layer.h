@@ -1,0 +1,20 @@
+#pragma once
+
+#include "models/engine/networks/layers.h"
+
+namespace kinelens::engine {
+
+/// Lets the joints of each frame exchange features: [N, V, T, inputs] to [N, V, T, outputs].
+class SpatialLayer : public Layer {
+public:
+    /// With `graph`, it also gives what each joint passes to each other one: [N or 1, from, to].
+    virtual Tensor forward(const Tensor& x, Tensor* graph) const = 0;
+};
+
+/// x G: what each joint gathers along graphs of [N, from, to], or along one of [from, to].
+inline Tensor gather(const Tensor& x, const Tensor& graph) {
+    return ops::batchProduct(graph.mT().expand({x.size(0), -1, -1}), x.flatten(2))
+        .view({x.size(0), -1, x.size(2), x.size(3)});
+}
+
+} // namespace kinelens::engine

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/skeleton/skeleton_models.h"
+#include "models/skeleton/skeleton_sample.h"
+
+namespace kinelens {
+
+/// Carries what each block attended to back onto the stream's joints and frames. The mean of the blocks comes first.
+QList<Explanation> explainBlocks(const SkeletonSample& sample, const NamedArrays& outputs, const TimeSampling& sampling,
+                                 const GraphArchitecture& architecture);
+
+} // namespace kinelens

@@ -1,0 +1,47 @@
+#include "models/skeleton/skeleton_sample.h"
+
+namespace kinelens {
+namespace {
+
+/// The file's order, except that those who are seldom seen come last.
+std::vector<qsizetype> rankPeople(const Skeletons& skeletons) {
+    std::vector<qsizetype> seen(skeletons.people);
+    std::vector<qsizetype> ranked;
+    for (qsizetype person = 0; person < skeletons.people; ++person) {
+        for (qsizetype frame = 0; frame < skeletons.frames(); ++frame)
+            seen[person] += skeletons.shows(frame, person) ? 1 : 0;
+        if (seen[person] > 0) ranked.push_back(person);
+    }
+    std::ranges::stable_partition(ranked, [&](qsizetype person) { return 2 * seen[person] >= std::ranges::max(seen); });
+    return ranked;
+}
+
+} // namespace
+
+SkeletonSample::SkeletonSample(const Skeletons& stream, const Layout& layout, qsizetype mostPeople,
+                               const Normalisation& how)
+    : sourceJoints(layout.jointsIn(*stream.layout).value_or(std::vector<int>())), streamFrames(stream.frames()),
+      streamPeople(stream.people), streamJoints(stream.joints()) {
+    const Skeletons all{
+        .layout = &layout, .people = stream.people, .points = pickJoints(stream.points, streamJoints, sourceJoints)};
+    const std::vector<qsizetype> ranked = rankPeople(all);
+    if (ranked.empty()) fail(u"There is no body in any frame."_s);
+    skeletons = {.layout = &layout,
+                 .people = std::min(std::ssize(ranked), std::ptrdiff_t{mostPeople}),
+                 .coordinates = stream.coordinates};
+    sourcePeople.assign(ranked.begin(), ranked.begin() + skeletons.people);
+    for (qsizetype frame = 0; frame < streamFrames; ++frame) {
+        const auto shows = [&](qsizetype person) { return all.shows(frame, person); };
+        if (std::ranges::none_of(ranked, shows)) continue;
+        // A tracker often gives one person a new id, so whoever is left over stands in for an absent one.
+        auto spare = ranked.begin() + skeletons.people;
+        for (const qsizetype person : sourcePeople) {
+            spare = std::find_if(spare, ranked.end(), shows);
+            skeletons.points.append_range(all.pose(frame, shows(person) || spare == ranked.end() ? person : *spare++));
+        }
+        sourceFrames.push_back(frame);
+    }
+    normalise(skeletons, how);
+}
+
+} // namespace kinelens

@@ -1,0 +1,61 @@
+#include "widgets/panels/view_controls.h"
+
+#include "widgets/common/plain_text.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QToolButton>
+
+namespace kinelens {
+
+ViewControls::ViewControls(CurrentClip& current, const Commands& commands) : current_(current), layers_(new QComboBox) {
+    layers_->setObjectName(u"layer"_s);
+    layers_->setAccessibleName(u"Layer"_s);
+    layers_->setFocusPolicy(Qt::TabFocus);
+    layers_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    layers_->setMinimumContentsLength(14);
+    layers_->setEnabled(false);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(quietLabel(u"Attention of"_s));
+    layout->addWidget(layers_);
+    layout->addStretch();
+    graph_ = addSwitch(commands, u"Graph"_s, u"Show the learned graph"_s, Qt::CTRL | Qt::Key_G);
+    trails_ = addSwitch(commands, u"Trails"_s, u"Show the joints' trails"_s, Qt::CTRL | Qt::Key_J);
+    inputs_ = addSwitch(commands, u"Input"_s, u"Show the preprocessed and rotated input"_s, Qt::CTRL | Qt::Key_P);
+
+    const auto choose = [this](int index) {
+        if (index >= 0 && index < layers_->count()) current_.chooseLayer(layers_->itemText(index));
+    };
+    connect(layers_, &QComboBox::activated, this, choose);
+    commands.add(u"View"_s, u"Previous layer"_s, {Qt::Key_BracketLeft}, this,
+                 [=, this] { choose(layers_->currentIndex() - 1); });
+    commands.add(u"View"_s, u"Next layer"_s, {Qt::Key_BracketRight}, this,
+                 [=, this] { choose(layers_->currentIndex() + 1); });
+    connect(&current, &CurrentClip::inspectionChanged, this, &ViewControls::listLayers);
+}
+
+QAction* ViewControls::addSwitch(const Commands& commands, const QString& name, const QString& text,
+                                 QKeyCombination key) {
+    QAction* action = commands.add(u"View"_s, text, {key}, this, [this] { Q_EMIT changed(); });
+    action->setCheckable(true);
+    action->setIconText(name);
+    action->setToolTip(u"%1 (%2)"_s.arg(text, action->shortcut().toString(QKeySequence::NativeText)));
+    auto* button = new QToolButton;
+    button->setObjectName(name.toLower());
+    button->setDefaultAction(action);
+    layout()->addWidget(button);
+    return action;
+}
+
+void ViewControls::listLayers() {
+    // Between two clips there are none for a moment, and the list should not flicker.
+    if (current_.isInspecting()) return;
+    layers_->clear();
+    for (const Explanation& layer : current_.inspection().layers)
+        layers_->addItem(layer.title);
+    layers_->setCurrentText(current_.explanation().title);
+    layers_->setEnabled(layers_->count() > 0);
+}
+
+} // namespace kinelens

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "viz/scene.h"
+#include "widgets/common/commands.h"
+#include "widgets/state/current_clip.h"
+
+#include <QWidget>
+
+class QComboBox;
+
+namespace kinelens {
+
+/// Chooses the layer whose attention shows, and what is drawn beside the clip.
+class ViewControls : public QWidget {
+    Q_OBJECT
+
+public:
+    ViewControls(CurrentClip& current, const Commands& commands);
+
+    Overlays overlays() const { return {.graph = graph_->isChecked(), .trails = trails_->isChecked()}; }
+    bool showsInputs() const { return inputs_->isChecked(); }
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    QAction* addSwitch(const Commands& commands, const QString& name, const QString& text, QKeyCombination key);
+    void listLayers();
+
+    CurrentClip& current_;
+    QComboBox* layers_;
+    QAction* graph_;
+    QAction* trails_;
+    QAction* inputs_;
+};
+
+} // namespace kinelens
