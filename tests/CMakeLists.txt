@@ -26,16 +26,22 @@ kinelens_tests(plain_tests core
     core/jobs_test.cpp
     core/query_test.cpp
     core/store_test.cpp
+    importers/array_formats_test.cpp
     importers/naming_test.cpp
+    importers/pose_formats_test.cpp
     importers/skeleton_formats_test.cpp
     models/preprocessing_test.cpp
+    actions/ensemble_test.cpp
+    actions/export_test.cpp
     actions/import_test.cpp
     actions/training_test.cpp
     app/command_line_test.cpp
 )
 target_link_libraries(plain_tests PRIVATE HighFive::HighFive ${RAPIDCHECK_LIBRARY})
+set_source_files_properties(importers/array_formats_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS KINELENS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
-kinelens_tests(engine_tests core support/plain_main.cpp models/engine_test.cpp)
+kinelens_tests(engine_tests core support/plain_main.cpp models/engine_test.cpp models/layers_test.cpp)
 target_link_libraries(engine_tests PRIVATE kinelens_engine torch)
 
 kinelens_tests(window_tests widgets support/window_main.cpp widgets/charts_test.cpp app/main_loop_test.cpp)

@@ -26,13 +26,15 @@ QString keyOf(QString name) {
 Table readTable(const QString& path) {
     CsvRows rows(readText(path));
     Table table;
-    if (!rows.advance()) fail(u"The file is empty."_s);
-    for (const QString& name : rows.texts())
-        table.header << name.toLower().simplified().replace(u' ', u'_');
-    table.key = table.header.indexOf(QRegularExpression(u"id|clip|clip_id|file|file_?name|path|name|video"_s));
-    table.label = table.header.indexOf(QRegularExpression(u"label|class|action"_s));
-    if (table.key < 0 || table.label < 0)
-        fail(u"Its first line must name a column id or file, and one label or class."_s);
+    const auto takeHeader = [&](const QStringList& row) {
+        table.header.clear();
+        for (const QString& name : row)
+            table.header << name.toLower().simplified().replace(u' ', u'_');
+        table.key = table.header.indexOf(QRegularExpression(u"id|clip|clip_id|file|file_?name|path|name|video"_s));
+        table.label = table.header.indexOf(QRegularExpression(u"label|class|action"_s));
+        return table.key >= 0 && table.label >= 0;
+    };
+    if (!rows.findHeader(takeHeader)) fail(u"Its header must name a column id or file, and one label or class."_s);
     while (rows.advance()) {
         QStringList row = rows.texts();
         if (row.size() > table.header.size()) rows.requireSize(table.header.size());

@@ -17,15 +17,19 @@ bool endsLine(char c) {
 } // namespace
 
 CsvRows::CsvRows(QByteArray text) : text_(std::move(text)) {
-    const auto lineEnd = [&](qsizetype from) {
-        return std::find_if(text_.cbegin() + from, text_.cend(), endsLine) - text_.cbegin();
-    };
-    if (text_.startsWith("sep=")) at_ = lineEnd(0); // Excel's hint
-    const qsizetype start = std::find_if_not(text_.cbegin() + at_, text_.cend(), endsLine) - text_.cbegin();
-    const QByteArrayView header = QByteArrayView(text_).sliced(start, lineEnd(start) - start);
+    static const QRegularExpression point(uR"(\d\.\d)"_s), comma(uR"(\d,\d)"_s), quotedComma(uR"("-?\d+,\d+")"_s);
+    const QString sample = QString::fromLatin1(text_.left(32'768));
     // A comma comes last, since where the others part the fields it is often the decimal sign.
     for (const char sign : {';', '\t'})
-        if (2 * header.count(sign) >= std::max<qsizetype>(1, header.count(','))) delimiter_ = sign;
+        if (2 * sample.count(QChar(sign)) >= std::max<qsizetype>(1, sample.count(u','))) delimiter_ = sign;
+    if (sample.count(delimiter_ == ',' ? quotedComma : comma) > sample.count(point)) decimalSign_ = ',';
+}
+
+bool CsvRows::findHeader(const std::function<bool(const QStringList&)>& fits) {
+    constexpr int mostRowsAbove = 20;
+    for (int row = 0; row <= mostRowsAbove && advance(); ++row)
+        if (fits(texts())) return true;
+    return false;
 }
 
 bool CsvRows::advance() {
@@ -81,14 +85,15 @@ QStringList CsvRows::texts() const {
     QStringList all;
     for (qsizetype column = 0; column < size(); ++column)
         all << text(column);
+    while (all.last().isEmpty())
+        all.removeLast();
     return all;
 }
 
 std::optional<double> CsvRows::tryNumber(qsizetype column) const {
     const QByteArrayView field = fields_.at(column);
-    const fast_float::parse_options format{fast_float::chars_format::general |
-                                               fast_float::chars_format::allow_leading_plus,
-                                           field.contains(',') ? ',' : '.'};
+    const fast_float::parse_options format{
+        fast_float::chars_format::general | fast_float::chars_format::allow_leading_plus, decimalSign_};
     double value = 0;
     const auto parsed = fast_float::from_chars_advanced(field.begin(), field.end(), value, format);
     if (parsed.ec == std::errc() && parsed.ptr == field.end()) return value;

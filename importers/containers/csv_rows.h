@@ -4,6 +4,7 @@
 #include <QStringList>
 
 #include <deque>
+#include <functional>
 #include <vector>
 
 namespace kinelens {
@@ -16,10 +17,13 @@ public:
 
     /// Moves to the next row. Returns false at the end.
     bool advance();
+    /// Moves past any title, to the row that fits. Returns false if none of the first does.
+    bool findHeader(const std::function<bool(const QStringList&)>& fits);
 
     qsizetype size() const { return std::ssize(fields_); }
     /// Empty past the row's end.
     QString text(qsizetype column) const;
+    /// Without the empty ones at the end.
     QStringList texts() const;
     /// NaN for a field that is empty or says that it has no value. None for other text.
     std::optional<double> tryNumber(qsizetype column) const;
@@ -35,6 +39,7 @@ private:
 
     QByteArray text_;
     char delimiter_ = ',';
+    char decimalSign_ = '.';
     qsizetype at_ = 0;
     qint64 line_ = 0;
     std::vector<QByteArrayView> fields_;

@@ -22,6 +22,11 @@ void useLayout(Capture& capture, const Layout& wanted) {
     skeletons.layout = &wanted;
 }
 
+const Layout* likelyLayout(const Capture& capture) {
+    if (capture.jointsAreNamed) return nullptr;
+    return capture.usualLayout != nullptr ? capture.usualLayout : judgeLayout(capture.skeletons);
+}
+
 /// Data that was centred has a joint of its trunk at zero, and that one is not missing.
 void markZerosMissing(Skeletons& skeletons) {
     const std::optional<Landmarks>& at = skeletons.layout->landmarks;
@@ -71,8 +76,8 @@ Placement placementOf(const Capture& capture, const Skeletons& trusted, const Re
                         .scale = capture.metresPerUnit > 0 ? capture.metresPerUnit : judgeScale(trusted)};
     if (placement.up.isEmpty()) {
         placement.up = judgeUp(trusted);
-        // Pictures have y down. Somebody lying across one is no reason to turn it.
-        if (trusted.coordinates == 2 && placement.up != u"y") placement.up = u"-y"_s;
+        // Pictures have y down, and whatever somebody does in one is no reason to turn it.
+        if (trusted.coordinates == 2 && (placement.up != u"y" || placement.scale < 0.05)) placement.up = u"-y"_s;
         if (placement.up.isEmpty()) placement.up = u"y"_s;
         judged[u"up"_s] = placement.up;
     }
@@ -103,7 +108,7 @@ Recording toRecording(Capture capture, const ReadOptions& options) {
     QMap<QString, QString> judged;
     if (!options.layout.isEmpty()) {
         useLayout(capture, layoutNamed(options.layout));
-    } else if (const Layout* likely = capture.jointsAreNamed ? nullptr : judgeLayout(capture.skeletons)) {
+    } else if (const Layout* likely = likelyLayout(capture)) {
         capture.skeletons.layout = likely;
         judged[u"layout"_s] = likely->name;
     }

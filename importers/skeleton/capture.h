@@ -12,7 +12,8 @@ struct Capture {
     Skeletons skeletons;
     std::vector<float> confidence;
     float leastConfidence = 0.01F;
-    bool jointsAreNamed = true; ///< Otherwise the layout only numbers them.
+    bool jointsAreNamed = true;          ///< Otherwise the layout only numbers them.
+    const Layout* usualLayout = nullptr; ///< The one that the format mostly has with this many joints.
     bool zerosAreMissing = false;
 
     double framesPerSecond = 30;

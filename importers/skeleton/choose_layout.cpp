@@ -92,7 +92,7 @@ const Layout* judgeLayout(const Skeletons& skeletons) {
     std::optional<double> shortest;
     for (const Layout& known : layouts()) {
         if (known.jointCount() != skeletons.joints()) continue;
-        constexpr double longestPlausibleShare = 0.6;
+        constexpr double longestPlausibleShare = 0.7;
         if (!shortest) shortest = longestPlausibleShare * meanDistance(skeletons, allPairs);
         if (const double length = meanDistance(skeletons, known.lines()); length < *shortest) {
             best = &known;

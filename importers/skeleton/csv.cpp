@@ -102,7 +102,7 @@ bool isLong(const QStringList& header) {
 Capture readWide(CsvRows& rows, const QStringList& header) {
     const Keys keys(header);
     JointColumns columns = wideColumns(header);
-    if (!columns.settle()) fail(u"Its header names no joint with an x and a y, such as nose_x and nose_y."_s);
+    columns.settle();
     Clock clock(keys);
     std::set<std::pair<double, QString>> seen;
     while (rows.advance()) {
@@ -177,24 +177,22 @@ Capture readHeadless(CsvRows& rows, qsizetype width) {
     return captureOfArray(inStandardOrder(table, {}).at(0));
 }
 
-QStringList headerOf(CsvRows& rows) {
-    if (!rows.advance()) fail(u"The file is empty."_s);
-    QStringList header = rows.texts();
-    while (header.last().isEmpty())
-        header.removeLast();
-    return header;
-}
-
 bool isHeadless(const CsvRows& rows) {
     constexpr qsizetype fewestValues = 34; // the smallest built-in layout, in 2D
-    return rows.size() >= fewestValues &&
+    return rows.texts().size() >= fewestValues &&
            std::ranges::all_of(std::views::iota(qsizetype{0}, rows.size()),
                                [&](qsizetype column) { return rows.tryNumber(column).has_value(); });
 }
 
+bool findStart(CsvRows& rows) {
+    return rows.findHeader(
+        [&](const QStringList& row) { return isHeadless(rows) || isLong(row) || wideColumns(row).settle(); });
+}
+
 Capture readCsv(const QString& path) {
     CsvRows rows(readText(path));
-    const QStringList header = headerOf(rows);
+    if (!findStart(rows)) fail(u"Its header names no joint with an x and a y, such as nose_x and nose_y."_s);
+    const QStringList header = rows.texts();
     if (isHeadless(rows)) return readHeadless(rows, header.size());
     Capture capture = isLong(header) ? readLong(rows, header) : readWide(rows, header);
     capture.zerosAreMissing = true;
@@ -206,10 +204,10 @@ Match scoreCsv(const FileProbe& probe) {
     const auto fits = attempt([&] {
         // The head may end within a quote or a letter.
         CsvRows rows(QString(probe.head).remove(u'"').remove(QChar::ReplacementCharacter).toUtf8());
-        const QStringList header = headerOf(rows);
-        return isHeadless(rows) || isLong(header) || wideColumns(header).settle();
+        return findStart(rows);
     });
-    return matchByContent(true, fits.value_or(true) && !probe.head.trimmed().isEmpty());
+    // By its name alone, since a format of its own, such as DeepLabCut's, also fits as rows of numbers.
+    return matchBy(fits.value_or(true), false);
 }
 
 } // namespace

@@ -13,8 +13,10 @@ namespace {
 
 Capture readDeepLabCutCsv(const QString& path) {
     CsvRows rows(readText(path));
-    QList<QStringList> header;
-    while (header.isEmpty() || header.last().first().toLower() != u"coords") {
+    if (!rows.findHeader([](const QStringList& row) { return row.first().toLower() == u"scorer"; }))
+        fail(u"Its header lacks the row \"scorer\"."_s);
+    QList<QStringList> header{rows.texts()};
+    while (header.last().first().toLower() != u"coords") {
         if (header.size() == 4 || !rows.advance()) fail(u"Its header lacks the row \"coords\"."_s);
         header << rows.texts();
     }
@@ -38,7 +40,7 @@ Capture readDeepLabCutCsv(const QString& path) {
 }
 
 Match scoreDeepLabCutCsv(const FileProbe& probe) {
-    static const QRegularExpression start(uR"(\A\s*(?:sep=.\s+)?"?scorer"?\s*[,;\t])"_s,
+    static const QRegularExpression start(uR"((?:\A|[\r\n])\s*"?scorer\s*"?\s*[,;\t])"_s,
                                           QRegularExpression::CaseInsensitiveOption);
     return matchByContent(probe.suffix == u"csv", start.match(probe.head).hasMatch());
 }

@@ -24,17 +24,17 @@ std::vector<double> completeFrames(std::vector<double> frames) {
     return all;
 }
 
-/// The joints' mean distance, in lengths of the earlier body.
+/// The joints' mean distance, in lengths of the larger body.
 float distanceBetween(const Detection& earlier, const Detection& later) {
-    const Bounds bounds = boundsOf(earlier.points);
+    const Bounds before = boundsOf(earlier.points), after = boundsOf(later.points);
     float sum = 0, count = 0;
     for (std::size_t joint = 0; joint < earlier.points.size(); ++joint)
         if (const QVector3D step = later.points[joint] - earlier.points[joint]; isPresent(step)) {
             sum += step.length();
             ++count;
         }
-    const float distance = count > 0 ? sum / count : bounds.centre().distanceToPoint(boundsOf(later.points).centre());
-    return distance / std::max(bounds.size().length(), 1e-6F);
+    const float distance = count > 0 ? sum / count : before.centre().distanceToPoint(after.centre());
+    return distance / std::max({before.size().length(), after.size().length(), 1e-6F});
 }
 
 /// There are as many places as people in the fullest frame. The nearest pairs of a pose and a place's last pose go

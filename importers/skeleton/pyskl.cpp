@@ -25,6 +25,8 @@ Capture readAnnotation(const PickleValue& annotation) {
                                                                ? std::optional(scores->toArray())
                                                                : std::nullopt);
     if (capture.skeletons.coordinates == 2) capture.up = u"-y"_s;
+    const Layout& usual = layouts().get(capture.skeletons.coordinates == 2 ? u"coco-17"_s : u"kinect-v2"_s);
+    if (usual.jointCount() == capture.skeletons.joints()) capture.usualLayout = &usual;
     if (const PickleValue* shape = annotation.find("img_shape"); shape != nullptr && shape->items.size() >= 2) {
         const auto extent = [&](std::size_t axis) {
             return static_cast<int>(std::fmin(std::fmax(shape->items[axis]->toNumber().value_or(0), 0), 1e6));

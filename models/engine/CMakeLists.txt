@@ -14,9 +14,7 @@ add_library(kinelens_engine SHARED
     networks/graph_networks.cpp
     networks/torch_network.cpp
     ops/kernels.cpp
-    ops/matrix_kernels.cpp
     ops/ops.cpp
-    ops/products.cpp
     training/sampling.cpp
     training/trainer.cpp
 )
@@ -25,8 +23,4 @@ target_include_directories(kinelens_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..
 target_link_libraries(kinelens_engine PRIVATE torch OpenMP::OpenMP_CXX)
 target_precompile_headers(kinelens_engine PRIVATE torch_prelude.h)
 set_target_properties(kinelens_engine PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
-set_source_files_properties(allocator.cpp ops/kernels.cpp ops/matrix_kernels.cpp training/sampling.cpp
-    PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-if(NOT MSVC)
-    set_source_files_properties(ops/kernels.cpp ops/matrix_kernels.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
-endif()
+set_source_files_properties(allocator.cpp ops/kernels.cpp training/sampling.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

@@ -17,20 +17,6 @@ std::vector<QVector3D> measured(const Skeletons& skeletons, const Measure& measu
     return values;
 }
 
-void centre(Skeletons& skeletons, bool eachFrame) {
-    const std::optional<Landmarks>& at = skeletons.layout->landmarks;
-    const auto centreOf = [&](Pose pose) { return at ? midway(pose, at->centre) : boundsOf(pose).centre(); };
-    const auto centres = measured(skeletons, centreOf);
-    QVector3D origin = centres.empty() ? boundsOf(skeletons.points).centre() : centres.front();
-    for (qsizetype frame = 0; frame < skeletons.frames(); ++frame) {
-        if (const QVector3D here = eachFrame ? centreOf(skeletons.pose(frame, 0)) : origin; isPresent(here))
-            origin = here;
-        for (qsizetype person = 0; person < skeletons.people; ++person)
-            for (QVector3D& point : skeletons.pose(frame, person))
-                point -= origin;
-    }
-}
-
 /// 2s-AGCN's two rotations, from the first frame: the spine onto the vertical, then the shoulders onto x.
 void alignBody(Skeletons& skeletons, const Landmarks& at) {
     const auto turnOnto = [&](Landmarks::Pair from, Landmarks::Pair to, QVector3D axis) {
@@ -56,8 +42,35 @@ void alignFacing(Skeletons& skeletons, const Landmarks& at) {
 
 } // namespace
 
+std::vector<QVector3D> pathOf(const Skeletons& skeletons) {
+    const std::optional<Landmarks>& at = skeletons.layout->landmarks;
+    const auto centreOf = [&](Pose pose) { return at ? midway(pose, at->centre) : boundsOf(pose).centre(); };
+    const auto centres = measured(skeletons, centreOf);
+    QVector3D last = centres.empty() ? boundsOf(skeletons.points).centre() : centres.front();
+    std::vector<QVector3D> path;
+    for (qsizetype frame = 0; frame < skeletons.frames(); ++frame) {
+        if (const QVector3D here = centreOf(skeletons.pose(frame, 0)); isPresent(here)) last = here;
+        path.push_back(last);
+    }
+    return path;
+}
+
+void subtractPath(Skeletons& skeletons, const std::vector<QVector3D>& path) {
+    for (qsizetype at = 0; at < std::ssize(skeletons.points); ++at)
+        skeletons.points[at] -= path[at / (skeletons.people * skeletons.joints())];
+}
+
+void carryPath(Skeletons& skeletons, const std::vector<QVector3D>& path) {
+    const std::vector<int> parents = treeOf(*skeletons.layout);
+    const auto root = std::ranges::find(parents, -1) - parents.begin();
+    for (qsizetype frame = 0; frame < skeletons.frames(); ++frame)
+        skeletons.pose(frame, 0)[root] = path[frame];
+}
+
 void normalise(Skeletons& skeletons, const Normalisation& how) {
-    centre(skeletons, how.centreEachFrame);
+    std::vector<QVector3D> path = pathOf(skeletons);
+    if (!how.centreEachFrame) std::ranges::fill(path, QVector3D(path.front()));
+    subtractPath(skeletons, path);
     const std::optional<Landmarks>& at = skeletons.layout->landmarks;
     if (at && how.align == Normalisation::Align::Body) alignBody(skeletons, *at);
     if (at && how.align == Normalisation::Align::Facing) alignFacing(skeletons, *at);
@@ -112,6 +125,24 @@ void distort(Skeletons& skeletons, const Distortion& most, Random& random) {
     for (QVector3D& point : skeletons.points)
         point *= scale;
     rotate(skeletons.points, QQuaternion::fromEulerAngles(angles));
+    if (most.mirror && random.below(2) == 0) {
+        QStringList parts = bodyPartsOf(skeletons.layout->joints);
+        std::vector<int> other;
+        for (QString part : parts)
+            other.push_back(parts.indexOf(part.startsWith(u"left") ? part.replace("left", "right")
+                                                                   : part.replace("right", "left")));
+        skeletons.points = pickJoints(skeletons.points, skeletons.joints(), other);
+        for (QVector3D& point : skeletons.points)
+            point.setX(-point.x());
+    }
+    if (most.jitterMetres == 0) return;
+    // Each joint is misplaced for the whole clip, as in another build of body, and trembles about that place.
+    const double reach = random.uniform(0, most.jitterMetres);
+    const auto offset = [&](double limit) { return QVector3D{within(limit), within(limit), within(limit)}; };
+    std::vector<QVector3D> misplaced(skeletons.people * skeletons.joints());
+    std::ranges::generate(misplaced, [&] { return offset(reach); });
+    for (std::size_t at = 0; at < skeletons.points.size(); ++at)
+        skeletons.points[at] += misplaced[at % misplaced.size()] + offset(reach / 2);
 }
 
 Skeletons bonesOf(const Skeletons& skeletons) {

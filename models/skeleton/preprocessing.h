@@ -38,10 +38,20 @@ struct Distortion {
     double rotateDegrees = 0;
     double tiltDegrees = 0;
     double stretch = 0;
+    double jitterMetres = 0;
+    bool mirror = false;
 };
 
 /// Another body, seen from another side.
 void distort(Skeletons& skeletons, const Distortion& most, Random& random);
+
+/// Where the first person's centre is in each frame.
+std::vector<QVector3D> pathOf(const Skeletons& skeletons);
+
+void subtractPath(Skeletons& skeletons, const std::vector<QVector3D>& path);
+
+/// Puts the path in place of the first person's root joint, which says little once the path is taken out.
+void carryPath(Skeletons& skeletons, const std::vector<QVector3D>& path);
 
 /// Each joint less its parent. The root becomes zero.
 Skeletons bonesOf(const Skeletons& skeletons);

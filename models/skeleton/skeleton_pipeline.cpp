@@ -25,7 +25,9 @@ public:
                     .leastShare = setting(u"crop").toDouble()},
           distortion_{.rotateDegrees = setting(u"rotate").toDouble(),
                       .tiltDegrees = setting(u"tilt").toDouble(),
-                      .stretch = setting(u"stretch").toDouble()} {
+                      .stretch = setting(u"stretch").toDouble(),
+                      .jitterMetres = setting(u"jitter").toDouble(),
+                      .mirror = setting(u"mirror").toBool()} {
         const qsizetype blocks = setting(u"widths").toArray().size(), strides = setting(u"strides").toArray().size();
         if (blocks == 0 || blocks != strides)
             refuse(u"widths has %1 and strides has %2. Give each a value for every block."_s.arg(blocks).arg(strides));
@@ -62,8 +64,8 @@ public:
         if (architecture_.takesBones) inputs["bones"] = empty;
         for (qsizetype row = 0; row < std::ssize(batch); ++row) {
             const Skeletons joints = jointsOf(batch[row]);
-            fill(inputs["skeleton"].row(row), recipe_.input.startsWith(u"bone") ? bonesOf(joints) : joints);
-            if (architecture_.takesBones) fill(inputs["bones"].row(row), bonesOf(joints));
+            fill(inputs["skeleton"].row(row), joints, recipe_.input.startsWith(u"bone"));
+            if (architecture_.takesBones) fill(inputs["bones"].row(row), joints, true);
         }
         return inputs;
     }
@@ -100,7 +102,13 @@ private:
         return shown;
     }
 
-    void fill(std::span<float> row, Skeletons shown) const {
+    void fill(std::span<float> row, const Skeletons& joints, bool asBones) const {
+        Skeletons shown = asBones ? bonesOf(joints) : joints;
+        if (setting(u"centre") == u"path"_s) {
+            const std::vector<QVector3D> path = pathOf(joints);
+            if (!asBones) subtractPath(shown, path);
+            carryPath(shown, path);
+        }
         if (recipe_.input.endsWith(u"motion")) shown = motionOf(shown);
         fillChannels(row, shown, 0);
         if (withMotion_) fillChannels(row, motionOf(shown), coordinates_);

@@ -104,6 +104,14 @@ private Q_SLOTS:
         QCOMPARE(loadSplits(*project_)[0].parts.value(u"S018C001P045R001A120"_s, Part::Test), Part::Train);
     }
 
+    void allOfUtdMhad() {
+        const QString data = realData(u"skeleton/utd_mhad"_s);
+        if (data.isEmpty()) return;
+        QCOMPARE(importPaths(*project_, {data}).labelled, 861);
+        QCOMPARE(loadCatalog(*project_).classes().size(), 27);
+        QCOMPARE(std::ranges::count(loadSplits(*project_).first().parts, Part::Test), 430);
+    }
+
     void allOfNucla() {
         const QString data = realData(u"skeleton/nucla/all_sqe"_s);
         if (data.isEmpty()) return;

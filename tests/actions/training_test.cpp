@@ -90,7 +90,7 @@ private Q_SLOTS:
 
         QCOMPARE(Catalog(run.record().classes, {}).classNames(), (QStringList{u"waving"_s, u"applauding"_s}));
         const NamedArrays parent = StoredRun::get(*project_, u"student"_s).weights(), child = run.weights();
-        QVERIFY(child.at("block2.temporal.mix.weight") == parent.at("block2.temporal.mix.weight"));
+        QVERIFY(child.at("block2.tail.temporal.mix.weight") == parent.at("block2.tail.temporal.mix.weight"));
         QVERIFY(std::ranges::equal(child.at("classifier.weight").row(0), parent.at("classifier.weight").row(5)));
     }
 
@@ -139,7 +139,7 @@ private Q_SLOTS:
         const Clip clip = loadCatalog(*project_).clips().last();
         const Guess stored = predictClips(*project_, u"student"_s, job_).predictions.last().guesses.first();
         const Predictions files =
-            predictFiles(*project_, u"student"_s, {clip.streams[0].source.path, u"absent.json"_s}, job_);
+            predictFiles(*project_, u"student"_s, {clip.streams[0].source.path, u"absent.json"_s}, {}, job_);
         QCOMPARE(files.problems.size(), 1);
         const Inspection inspection =
             Inspector().inspect(*project_, StoredRun::get(*project_, u"student"_s), clip, job_);
@@ -147,9 +147,9 @@ private Q_SLOTS:
             QCOMPARE(guess.actionClass.id, stored.actionClass.id);
             QCOMPARE_LT(std::abs(guess.probability - stored.probability), 1e-4F);
         }
-        QCOMPARE(std::ssize(inspection.explanation.frames), clip.streams[0].details[u"frames"].toInt());
-        QCOMPARE(inspection.explanation.parts.size(), 25U);
-        for (const auto& weights : {inspection.explanation.frames, inspection.explanation.parts})
+        QCOMPARE(std::ssize(inspection.layers[0].frames), clip.streams[0].details[u"frames"].toInt());
+        QCOMPARE(inspection.layers[0].parts.size(), 25U);
+        for (const auto& weights : {inspection.layers[0].frames, inspection.layers[0].parts})
             QVERIFY(std::ranges::all_of(weights, [](float weight) { return weight >= 0 && weight <= 1; }));
     }
 

@@ -1,3 +1,4 @@
+#include "core/files.h"
 #include "core/store/run_store.h"
 #include "tests/support/synthetic_project.h"
 #include "tests/support/test_support.h"
@@ -91,6 +92,29 @@ private Q_SLOTS:
         QCOMPARE(after[u"with_imported_labels"][u"correct"], before[u"correct"]);
         VERIFY_CONTAINS(run(reportCall).output, "With the imported labels");
         QCOMPARE(run({"predict", project_, "--run", "student", "--json"}).json().toArray().size(), 96);
+    }
+
+    void sweepFuseConvertAndExport() {
+        QStringList sweep =
+            trainCall(u"inputs"_s, 1) +
+            QStringList{"--vary", "input=joint,bone", "--on", "test", "--csv", folder_.filePath(u"table.csv"_s)};
+        sweep[0] = u"sweep"_s;
+        sweep[4] = u"--name"_s;
+        const QJsonValue rows = run(sweep).json()[u"rows"];
+        QCOMPARE(readBytes(folder_.filePath(u"table.csv"_s)).count('\n'), 3);
+        const QJsonValue fused = run({"fuse", project_, rows[0][u"runs"][0].toString(), rows[1][u"runs"][0].toString(),
+                                      "--run", "both", "--weights", "1,0", "--json"})
+                                     .json();
+        QCOMPARE(fused[u"top1"], rows[0][u"mean"]);
+        QCOMPARE(run({"runs", project_, "--json"}).json().toArray().last()[u"run"].toString(), u"both"_s);
+
+        const QString pickle = folder_.filePath(u"all.pkl"_s), array = folder_.filePath(u"one.npy"_s);
+        QCOMPARE(run({"export", project_, pickle}).code, 0);
+        QCOMPARE(run({"convert", pickle, array, "--clip", "synthetic_a2_s03_t1", "--layout", "utd-mhad"}).code, 0);
+        const QJsonValue info = run({"info", array, "--json"}).json();
+        QCOMPARE(info[u"layout"].toString(), u"utd-mhad"_s);
+        QCOMPARE(info[u"frames"].toInt(), perform(SyntheticAction::Phone, 3, 1).frames());
+        VERIFY_CONTAINS(run({"predict", project_, "--run", "both", array}).messages, "lacks joints");
     }
 
     void exitCodesAndMessages() {

@@ -4,15 +4,19 @@
 #include "tests/support/window_driver.h"
 #include "widgets/charts/accuracy_chart.h"
 #include "widgets/charts/confusion_matrix.h"
+#include "widgets/charts/layer_charts.h"
 #include "widgets/charts/score_bars.h"
 #include "widgets/common/theme.h"
+#include "widgets/dialogs/sweep_results.h"
 #include "widgets/panels/curves_panel.h"
+#include "widgets/panels/stream_view.h"
 #include "widgets/panels/timeline.h"
 
 #include <QComboBox>
 #include <QLabel>
 #include <QTableView>
 #include <QToolButton>
+#include <QTreeWidget>
 
 using namespace kinelens;
 using namespace kinelens::testing;
@@ -75,9 +79,16 @@ private Q_SLOTS:
         const QString clips = writeSmallDataset(folder_.filePath(u"clips"_s));
         put(clips + u"/broken.skeleton"_s, "2\n0\n");
         QDialog* dialog = openDialog(window_.get(), Qt::Key_I);
-        retype(child<QLineEdit>(dialog, "paths"), clips);
-        retype(child<QLineEdit>(dialog, "project"), projectFolder_);
+        retype(child<QLineEdit>(dialog, "From"), clips);
+        retype(child<QLineEdit>(dialog, "Project"), projectFolder_);
         QTRY_VERIFY(child<QLabel>(dialog, "verdict")->text().contains(u"96 labels in 8 classes"));
+        auto* files = child<QTreeWidget>(dialog);
+        files->setCurrentItem(files->topLevelItem(files->topLevelItemCount() - 1));
+        const auto preview = [&] { return extentOf(onScreen(child(dialog, "skeleton preview")), isColoured); };
+        QTRY_VERIFY(preview().isValid());
+        const QRect first = preview();
+        QTRY_COMPARE_NE(preview(), first);
+        VERIFY_CONTAINS(child<QLabel>(dialog, "facts")->text(), "kinect-v2");
         acceptWhenReady(dialog);
         waitUntil("the clips are listed",
                   [&] { return rows() == 96 && !window_->workbench()->banner().text().isEmpty(); });
@@ -164,6 +175,41 @@ private Q_SLOTS:
         QVERIFY(!current().playhead().isPlaying());
     }
 
+    void layersGraphsTrailsAndInputs() {
+        const std::vector<float> overall = current().explanation().parts;
+        press(Qt::Key_BracketRight);
+        QCOMPARE(find<QComboBox>("layer")->currentText(), u"Block 1"_s);
+        QVERIFY(current().explanation().parts != overall);
+        QTRY_VERIFY(extentOf(onScreen(find<ChannelStrip>()), isYellow).isValid());
+
+        const auto isOrange = [](const QColor& pixel) {
+            return isColoured(pixel) && std::abs(pixel.hue() - wrongColour().hue()) < 5;
+        };
+        QVERIFY(!extentInView(isOrange).isValid());
+        press(Qt::Key_G, Qt::ControlModifier);
+        QTRY_COMPARE_GT(extentInView(isOrange).height(), 40);
+        QTRY_COMPARE_GT(extentOf(onScreen(find<GraphMatrix>()), isOrange).height(), 100);
+        press(Qt::Key_G, Qt::ControlModifier);
+
+        press(Qt::Key_P, Qt::ControlModifier);
+        const QList<StreamView*> views = window_->findChildren<StreamView*>();
+        QCOMPARE(views.size(), 3);
+        for (const StreamView* view : views)
+            QTRY_COMPARE_GT(extentOf(onScreen(child(view, "skeleton view")), isColoured).height(), 40);
+        press(Qt::Key_P, Qt::ControlModifier);
+
+        // Without attention the joints are blue, so the green is the trails'.
+        const auto isGreen = [](const QColor& pixel) { return isColoured(pixel) && std::abs(pixel.hue() - 164) < 8; };
+        project().showRuns({}, {});
+        QTRY_VERIFY(project().run() == nullptr && !extentInView(isGreen).isValid());
+        current().playhead().step(20 - current().playhead().frame());
+        press(Qt::Key_J, Qt::ControlModifier);
+        QTRY_VERIFY(extentInView(isGreen).isValid());
+        press(Qt::Key_J, Qt::ControlModifier);
+        project().showRuns(u"teacher"_s, {});
+        waitForRun(u"teacher"_s);
+    }
+
     void aCellLeadsToAPlantedLabelWhichIsMendedAndUndone() {
         auto* matrix = find<ConfusionMatrix>();
         const QStringList& names = matrix->classNames();
@@ -208,7 +254,7 @@ private Q_SLOTS:
 
         press(Qt::Key_M, Qt::ControlModifier);
         press(Qt::Key_PageDown);
-        QTRY_VERIFY(!current().inspection().explanation.parts.empty());
+        QTRY_VERIFY(!current().explanation().parts.empty());
         QTRY_COMPARE_GT(current().playhead().frame(), 5);
         press(Qt::Key_6);
         QTRY_COMPARE(storedLabel(current().id()), u"waving"_s);
@@ -242,11 +288,34 @@ private Q_SLOTS:
         QTRY_COMPARE_LT(onScreen(find("skeleton view")).pixelColor(3, 3).lightness(), 60);
     }
 
+    void fuseExportAndSweep() {
+        acceptWhenReady(openDialog(window_.get(), Qt::Key_U));
+        waitForRun(u"fusion-1"_s);
+        QTRY_COMPARE(find<QComboBox>("layer")->itemText(1), u"teacher-2"_s);
+
+        QDialog* dialog = openDialog(window_.get(), Qt::Key_E);
+        retype(child<QLineEdit>(dialog, "To"), folder_.filePath(u"out.pkl"_s));
+        acceptWhenReady(dialog);
+        QTRY_VERIFY(window_->workbench()->banner().text().contains(u"Exported 96 clips"));
+
+        dialog = openDialog(window_.get(), Qt::Key_R);
+        retype(child<QLineEdit>(dialog, "Vary"), u"frames=4, 6 rate=0.02"_s);
+        retype(child<QLineEdit>(dialog, "epochs"), u"1"_s);
+        acceptWhenReady(dialog);
+        waitUntil("the sweep's table shows", [&] { return window_->findChild<SweepResults*>() != nullptr; });
+        const auto* table = child<QTreeWidget>(find<SweepResults>());
+        QTRY_COMPARE(table->topLevelItemCount(), 2);
+        QCOMPARE(table->topLevelItem(1)->text(0), u"frames=6, rate=0.02"_s);
+        VERIFY_CONTAINS(table->topLevelItem(1)->text(2), "%");
+        find<SweepResults>()->close();
+        activate(window_.get());
+    }
+
     void reopenedItShowsTheLastRunAndTheLabels() {
         press(Qt::Key_W, Qt::ControlModifier);
         QVERIFY(window_->workbench() == nullptr);
         window_->open({projectFolder_});
-        waitForRun(u"teacher-2"_s);
+        waitForRun(u"sweep-1/frames=6, rate=0.02/seed0-fold1"_s);
         QCOMPARE(project().catalog().className(project().catalog().clip(u"synthetic_a7_s10_t1"_s).label),
                  u"standing up"_s);
     }

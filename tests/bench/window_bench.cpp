@@ -29,7 +29,7 @@ class WindowBench : public QObject {
         return static_cast<double>(timer.nsecsElapsed()) / 1e9;
     }
 
-    bool hasAttention() const { return !current().inspection().explanation.parts.empty(); }
+    bool hasAttention() const { return !current().explanation().parts.empty(); }
 
     void playAndClick(const QString& when) const {
         auto* chart = child<AccuracyChart>(window_.get());

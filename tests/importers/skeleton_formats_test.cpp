@@ -4,7 +4,7 @@
 #include "core/skeleton/skeleton_stream.h"
 #include "core/skeleton/upright.h"
 #include "importers/skeleton/ntu.h"
-#include "tests/support/test_support.h"
+#include "tests/support/skeleton_files.h"
 
 #include <QStringEncoder>
 
@@ -19,15 +19,7 @@ class SkeletonFormatsTest : public QObject {
     QTemporaryDir folder_;
 
     Recording read(const QByteArray& contents, const QString& name = u"clip.skeleton"_s) const {
-        // Not put(), which waits for the disk.
-        QFile file(folder_.filePath(name));
-        if (!file.open(QIODevice::WriteOnly) || file.write(contents) < 0) fail(file.errorString());
-        file.close();
-        return readRecording(file.fileName()).recording;
-    }
-
-    static Skeletons skeletonsOf(Recording recording) {
-        return dynamic_cast<const SkeletonStream&>(*openStream(std::move(recording))).read();
+        return readRecording(putQuickly(folder_.filePath(name), contents)).recording;
     }
 
     static Skeletons firstFrames(SyntheticAction action, qsizetype frames) {

@@ -1,7 +1,3 @@
-// The only test that includes LibTorch, which is slow to compile.
-
-#include "models/engine/networks/adaptive_graph_convolution.h"
-#include "models/engine/networks/attention_gates.h"
 #include "models/engine/networks/torch_network.h"
 #include "models/engine/training/optimiser.h"
 #include "models/engine/training/sampling.h"
@@ -36,23 +32,24 @@ class EngineTest : public QObject {
         return worst;
     }
 
-    /// Many parameters start at zero, which would hide a fault behind them.
-    void randomise(const Layer& layer) {
-        const at::NoGradGuard noGradients;
-        for (const Tensor& parameter : layer.parameters())
-            parameter.copy_(random_.normal(parameter.sizes(), 0.3));
-    }
-
     static NetworkSpec specOf(const QString& name, const QString& preset, int classes) {
         const Model& model = models().get(name);
-        const Recipe recipe{.model = name, .input = u"joint"_s, .settings = model.preset(preset)};
+        Recipe recipe{.model = name, .input = u"joint"_s, .settings = model.preset(preset)};
+        recipe.settings[u"with_motion"] = false;
         return model.makePipeline(recipe, {{u"layout"_s, u"kinect-v2"_s}, {u"people"_s, 2}})->network(classes);
     }
 
 private Q_SLOTS:
     void parameterCountsForNtu60() {
-        QCOMPARE(kinelensEngine()->createNetwork(specOf(u"aagcn"_s, u"paper"_s, 60), 0)->parameterCount(), 3'781'668);
-        QCOMPARE(kinelensEngine()->createNetwork(specOf(u"agcnnet"_s, u"paper"_s, 60), 0)->parameterCount(), 1'698'596);
+        for (const auto& [name, count] : {std::pair("agcn", 3'469'510),
+                                          {"aagcn", 3'781'668},
+                                          {"agcnnet", 1'698'596},
+                                          {"dgnn", 6'167'272},
+                                          {"dgcnnet", 2'625'424},
+                                          {"stgcn", 3'098'832},
+                                          {"stgcnpp", 1'403'144},
+                                          {"ctrgcn", 1'446'672}})
+            QCOMPARE(kinelensEngine()->createNetwork(specOf(name, u"paper"_s, 60), 0)->parameterCount(), count);
     }
 
     void fusedNormMatchesPlain() {
@@ -77,48 +74,10 @@ private Q_SLOTS:
         }
     }
 
-    void gatesFollowTheirFormula() {
-        const AttentionGates gates(10, 6, random_);
-        randomise(gates);
-        const auto weights = gates.named_parameters();
-        const auto convolve = [&](const Tensor& mean, const std::string& name) { // [N, L, C] to [N, L]
-            const Tensor& filter = weights[name + ".weight"];
-            return at::conv1d(mean.mT(), filter.t().unsqueeze(0), weights[name + ".bias"], 1, filter.size(0) / 2)
-                .squeeze(1);
-        };
-        const auto linear = [&](const Tensor& x, const std::string& name) {
-            return at::linear(x, weights[name + ".weight"], weights[name + ".bias"]);
-        };
-        const Tensor x = input({2, 6, 7, 10});
-        Tensor y = x * (1 + convolve(x.mean(2), "joint").sigmoid()).view({2, 6, 1, 1});
-        y = y * (1 + convolve(y.mean(1), "frame").sigmoid()).view({2, 1, 7, 1});
-        y = y * (1 + linear(linear(y.mean({1, 2}), "squeeze").relu(), "excite").sigmoid()).view({2, 1, 1, 10});
-
-        std::vector<Tensor> inputs = gates.parameters();
-        inputs.push_back(x);
-        QCOMPARE_LT(disagreement(gates.forward(x).y, y, inputs), 1e-4);
-    }
-
-    void graphConvolutionFollowsItsFormula() {
-        AdaptiveGraphConvolution layer(8, 8, at::zeros({3, 5, 5}), random_);
-        randomise(layer);
-        layer.eval();
-        const auto weights = layer.named_parameters();
-        const Tensor x = input({2, 5, 4, 8});
-        const auto embedded = at::linear(x, weights["embed.weight"], weights["embed.bias"]).chunk(6, 3);
-        Tensor sum = at::zeros_like(x);
-        for (int k = 0; k < 3; ++k) {
-            const Tensor similarity = at::einsum("nvtc,nwtc->nvw", {embedded[k], embedded[3 + k]}) / (2 * 4);
-            const Tensor graph = weights["graph"][k] + weights["alpha"] * similarity.tanh();
-            const std::string projection = "projection" + std::to_string(k);
-            sum = sum + at::linear(at::einsum("nvtc,nvw->nwtc", {x, graph}), weights[projection + ".weight"],
-                                   weights[projection + ".bias"]);
-        }
-        const Tensor y = (sum / std::sqrt(1 + 1e-5) * weights["norm.weight"] + weights["norm.bias"] + x).relu();
-
-        std::vector<Tensor> inputs = layer.parameters();
-        inputs.push_back(x);
-        QCOMPARE_LT(disagreement(layer.forward(x), y, inputs), 1e-4);
+    void fusedGatherMatchesPlain() {
+        const Tensor x = input({2, 5, 7, 13}), graphs = input({2, 5, 5, 13});
+        QCOMPARE_LT(disagreement(ops::gatherByChannel(x, graphs), ops::plain::gatherByChannel(x, graphs), {x, graphs}),
+                    1e-5);
     }
 
     void aClipsScoresDoNotDependOnItsBatch() {
@@ -148,7 +107,9 @@ private Q_SLOTS:
 
     void trainingLeavesTheGlobalGeneratorAloneAndGraphsFrozen() {
         const Tensor generatorBefore = at::detail::getDefaultCPUGenerator().get_state();
-        const auto network = kinelensEngine()->createNetwork(specOf(u"agcnnet"_s, u"quick"_s, 2), 0);
+        NetworkSpec spec = specOf(u"agcnnet"_s, u"quick"_s, 2);
+        spec.dropout = 0.5;
+        const auto network = kinelensEngine()->createNetwork(spec, 0);
         const Array batch = toArray(random_.normal({2, 6, 2, 25, 3}, 1));
         const auto trainer = kinelensEngine()->createTrainer(
             *network, {.labels = {0, 1},

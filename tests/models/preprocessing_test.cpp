@@ -2,8 +2,8 @@
 #include "core/skeleton/upright.h"
 #include "models/model.h"
 #include "models/skeleton/body_graph.h"
-#include "models/skeleton/preprocessing.h"
-#include "tests/support/test_support.h"
+#include "models/skeleton/skeleton_sample.h"
+#include "tests/support/skeleton_files.h"
 
 #include <rapidcheck.h>
 
@@ -12,13 +12,6 @@ using namespace kinelens::testing;
 
 class PreprocessingTest : public QObject {
     Q_OBJECT
-
-    static float largestDistance(const Skeletons& one, const Skeletons& other) {
-        float largest = 0;
-        for (std::size_t at = 0; at < one.points.size(); ++at)
-            largest = std::max(largest, one.points[at].distanceToPoint(other.points[at]));
-        return largest;
-    }
 
 private Q_SLOTS:
     void placeSideAndSizeAreTakenOut() {
@@ -72,6 +65,38 @@ private Q_SLOTS:
         QCOMPARE(weight(1, 20, 4), 1.0F);
         QCOMPARE(weight(2, 4, 20), 0.25F); // the shoulder centre has four children
         QCOMPARE(std::ranges::count_if(graph.values(), [](float value) { return value > 0; }), 25 + 2 * 24);
+    }
+
+    void stgcnAndDgnnGraphs() {
+        const Layout& layout = layouts().get(u"kinect-v2"_s);
+        const Array parts = stgcnPartition(layout), incidence = incidenceMatrices(layout);
+        QCOMPARE(parts.row(1)[4 * 25 + 20], 0.2F);     // inwards
+        QCOMPARE(parts.row(2)[20 * 25 + 4], 1.0F / 3); // outwards
+        QCOMPARE(parts.row(1)[5 * 25 + 6], 1.0F / 3);  // outwards too, but past the one hop that is counted
+        QCOMPARE_LT(std::abs(incidence.row(0)[20 * 25 + 4] - 0.2F) + std::abs(incidence.row(1)[4 * 25 + 4] - 0.5F),
+                    1e-5F);
+        QCOMPARE(treeOf(ownLayout({u"a"_s, u"b"_s, u"c"_s}, {-1, -1, 1})), (std::vector{1, -1, 1}));
+    }
+
+    void theSecondViewTurnsAboutTheVerticalOrWithinThePicture() {
+        for (const int coordinates : {2, 3}) {
+            Skeletons skeletons{.points = {{1, 0, 0}}, .coordinates = coordinates};
+            turnToSecondView(skeletons);
+            const QVector3D expected = coordinates == 3 ? QVector3D(0.5, 0, -std::numbers::sqrt3_v<float> / 2)
+                                                        : QVector3D(0.5, std::numbers::sqrt3_v<float> / 2, 0);
+            QCOMPARE_LT(skeletons.points[0].distanceToPoint(expected), 1e-6F);
+        }
+    }
+
+    void somebodyWhoGetsANewIdIsStillSeen() {
+        const Skeletons one = perform(SyntheticAction::Waving, 1, 1);
+        Skeletons renamed{
+            .layout = one.layout, .people = 3, .points = std::vector(3 * one.points.size(), missingPoint)};
+        for (qsizetype frame = 0; frame < one.frames(); ++frame)
+            std::ranges::copy(one.pose(frame, 0), renamed.pose(frame, frame < 10 ? 1 : 2).begin());
+        const SkeletonSample sample(renamed, *one.layout, 1, {});
+        QCOMPARE(sample.sourcePeople, std::vector<qsizetype>{2});
+        QCOMPARE(sample.skeletons.points, SkeletonSample(one, *one.layout, 1, {}).skeletons.points);
     }
 
     void presetsAreWholeAndSettingsAreChecked() {

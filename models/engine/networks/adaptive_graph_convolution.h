@@ -41,7 +41,7 @@ public:
                                            .flatten(4)
                                            .flatten(1, 2)
                                            .unbind(); // twice [K N, V, T E]
-        const Tensor similarity = ops::batchProduct(ab[0], ab[1].mT()).unflatten(0, {parts, -1}) / ab[0].size(2);
+        const Tensor similarity = at::bmm(ab[0], ab[1].mT()).unflatten(0, {parts, -1}) / ab[0].size(2);
         const Tensor graphs = alpha_.defined() ? graph_.unsqueeze(1) + alpha_ * similarity.tanh()
                                                : (body_ + graph_).unsqueeze(1) + similarity.softmax(2); // [K, N, V, V]
         if (graph != nullptr) *graph = graphs.sum(0);
@@ -54,7 +54,7 @@ public:
             weights.push_back(projections_[k]->weight);
             bias = bias + projections_[k]->bias;
         }
-        return norm_->addRelu(ops::sumOfProducts(gathered, weights, bias), skip_->forward(x));
+        return norm_->addRelu(sumOfProducts(gathered, weights, bias), skip_->forward(x));
     }
 
 private:

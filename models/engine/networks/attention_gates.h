@@ -41,7 +41,7 @@ public:
 private:
     /// [N, L, C] and [N, L] to [N, C]
     static Tensor weightedMean(const Tensor& x, const Tensor& weights) {
-        return ops::batchProduct((weights / x.size(1)).unsqueeze(1), x).squeeze(1);
+        return at::bmm((weights / x.size(1)).unsqueeze(1), x).squeeze(1);
     }
 
     /// A 1-D convolution from [N, L, C] to [N, L], with a filter of [taps, C].

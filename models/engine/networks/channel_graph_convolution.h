@@ -31,9 +31,9 @@ public:
         for (std::int64_t k = 0; k < parts; ++k) {
             const Tensor differences = (pq[k].unsqueeze(2) - pq[parts + k].unsqueeze(1)).tanh(); // [N, V, V, E]
             const Tensor refined =
-                ops::sumOfProducts({differences}, {alpha_ * expansions_[k]->weight}, alpha_ * expansions_[k]->bias) +
+                at::linear(differences, alpha_ * expansions_[k]->weight, alpha_ * expansions_[k]->bias) +
                 graph_[k].unsqueeze(2);
-            const Tensor part = ops::gatherByChannel(ops::sumOfProducts({x}, {weights[k]}, biases[k]), refined);
+            const Tensor part = ops::gatherByChannel(at::linear(x, weights[k], biases[k]), refined);
             sum = k == 0 ? part : sum + part;
             if (graph != nullptr) *graph = k == 0 ? refined.mean(3).mT() : *graph + refined.mean(3).mT();
         }

@@ -22,7 +22,7 @@ public:
         const Tensor source = graph_[0], target = graph_[1];
         if (graph != nullptr) *graph = at::mm(source, target.t()).unsqueeze(0);
         const auto update = [](const Linear& linear, const std::vector<Tensor>& inputs) {
-            return ops::sumOfProducts(inputs, linear.weight.chunk(3, 1), linear.bias);
+            return sumOfProducts(inputs, linear.weight.chunk(3, 1), linear.bias);
         };
         return {jointNorm_->relu(update(*jointUpdate_, {joints, gather(edges, source.t()), gather(edges, target.t())})),
                 edgeNorm_->relu(update(*edgeUpdate_, {edges, gather(joints, source), gather(joints, target)}))};

@@ -3,7 +3,6 @@
 // LibTorch's own layers draw their first weights from its global generator, so we keep these small ones.
 
 #include "models/engine/ops/ops.h"
-#include "models/engine/ops/products.h"
 
 namespace kinelens::engine {
 
@@ -54,9 +53,7 @@ class Linear : public Affine {
 public:
     explicit Linear(const Tensor& firstWeight) : Affine(firstWeight, firstWeight.size(0)) {}
 
-    Tensor forward(const Tensor& x) const {
-        return x.dim() == 4 ? ops::sumOfProducts({x}, {weight}, bias) : at::linear(x, weight, bias);
-    }
+    Tensor forward(const Tensor& x) const { return at::linear(x.contiguous(), weight, bias); }
 };
 
 class BatchNorm : public Layer {

@@ -32,7 +32,7 @@ public:
             part = gather(x, part);
         const Tensor biases = at::mm(graphs.sum(1).t(), projection_->bias.view({graphs.size(0), -1})); // [V, C]
         const Tensor sum =
-            ops::sumOfProducts(gathered, projection_->weight.chunk(graphs.size(0)), at::zeros_like(biases[0])) +
+            sumOfProducts(gathered, projection_->weight.chunk(graphs.size(0)), at::zeros_like(biases[0])) +
             biases.unsqueeze(1);
         return skip_ ? norm_->addRelu(sum, skip_->forward(x)) : norm_->relu(sum);
     }

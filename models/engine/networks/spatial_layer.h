@@ -13,8 +13,15 @@ public:
 
 /// x G: what each joint gathers along graphs of [N, from, to], or along one of [from, to].
 inline Tensor gather(const Tensor& x, const Tensor& graph) {
-    return ops::batchProduct(graph.mT().expand({x.size(0), -1, -1}), x.flatten(2))
-        .view({x.size(0), -1, x.size(2), x.size(3)});
+    return at::bmm(graph.mT().expand({x.size(0), -1, -1}), x.flatten(2)).view({x.size(0), -1, x.size(2), x.size(3)});
+}
+
+/// bias + the sum of inputs[k] weights[k]^T, which spares joining the inputs.
+inline Tensor sumOfProducts(const std::vector<Tensor>& inputs, const std::vector<Tensor>& weights, const Tensor& bias) {
+    Tensor sum = at::addmm(bias, inputs[0].flatten(0, 2), weights[0].t());
+    for (std::size_t k = 1; k < inputs.size(); ++k)
+        sum.addmm_(inputs[k].flatten(0, 2), weights[k].t());
+    return sum.view({inputs[0].size(0), inputs[0].size(1), inputs[0].size(2), -1});
 }
 
 } // namespace kinelens::engine
