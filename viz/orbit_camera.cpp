@@ -18,10 +18,15 @@ QQuaternion orientation(float azimuthDegrees, float elevationDegrees) {
 
 } // namespace
 
-void OrbitCamera::frame(QVector3D centre, float radius, bool flat) {
+void OrbitCamera::frame(QVector3D centre, QSizeF reach, bool flat) {
     centre_ = centre;
-    radius_ = radius;
+    reach_ = reach;
     if (std::exchange(flat_, flat) != flat) reset();
+    apply();
+}
+
+void OrbitCamera::setAspect(double aspect) {
+    aspect_ = aspect;
     apply();
 }
 
@@ -34,7 +39,7 @@ void OrbitCamera::orbit(QPointF movement) {
 }
 
 void OrbitCamera::pan(QPointF movement) {
-    view_.offset += orientation(view_.azimuthDegrees, view_.elevationDegrees) * QVector3D(movement) * 2 * radius_ /
+    view_.offset += orientation(view_.azimuthDegrees, view_.elevationDegrees) * QVector3D(movement) * 2 * radius() /
                     view_.magnification;
     apply();
 }
@@ -50,7 +55,7 @@ void OrbitCamera::reset() {
 }
 
 void OrbitCamera::apply() const {
-    const float distance = radius_ / std::tan(qDegreesToRadians(fieldOfViewDegrees / 2)) / view_.magnification;
+    const float distance = radius() / std::tan(qDegreesToRadians(fieldOfViewDegrees / 2)) / view_.magnification;
     const QVector3D target = centre_ + view_.offset;
     const QVector3D eye =
         target - orientation(view_.azimuthDegrees, view_.elevationDegrees) * QVector3D(0, 0, distance);
@@ -59,7 +64,7 @@ void OrbitCamera::apply() const {
     camera->SetFocalPoint(target.x(), target.y(), target.z());
     camera->SetPosition(eye.x(), eye.y(), eye.z());
     camera->SetViewUp(0, 1, 0);
-    camera->SetClippingRange(distance / 50, distance + 20 * radius_);
+    camera->SetClippingRange(distance / 50, distance + 20 * radius());
 }
 
 } // namespace kinelens

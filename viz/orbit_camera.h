@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPointF>
+#include <QSizeF>
 #include <QVector3D>
 
 class vtkRenderer;
@@ -12,9 +13,10 @@ class OrbitCamera {
 public:
     explicit OrbitCamera(vtkRenderer* renderer) : renderer_(renderer) {}
 
-    /// Takes in a sphere. The angle and zoom that the user chose stay, so that clips can be compared. A
-    /// flat subject is first seen from the front.
-    void frame(QVector3D centre, float radius, bool flat);
+    /// Takes in what lies within `reach` of the centre, across and up. The angle and zoom that the user chose stay, so
+    /// that clips can be compared. A flat subject is first seen from the front.
+    void frame(QVector3D centre, QSizeF reach, bool flat);
+    void setAspect(double aspect);
     void orbit(QPointF movement);
     void pan(QPointF movement);
     void zoom(double factor);
@@ -28,11 +30,14 @@ private:
         QVector3D offset;
     };
 
+    /// Half of the height that the view covers at the subject.
+    float radius() const { return static_cast<float>(std::max(reach_.height(), reach_.width() / aspect_)); }
     void apply() const;
 
     vtkRenderer* renderer_;
     QVector3D centre_;
-    float radius_ = 1;
+    QSizeF reach_{1, 1};
+    double aspect_ = 1;
     bool flat_ = false;
     View view_;
 };

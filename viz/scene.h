@@ -36,6 +36,9 @@ public:
     virtual void setOverlays(Overlays overlays) = 0;
     virtual void setColours(const QColor& background, const QColor& foreground) = 0;
 
+    /// The view's width over its height.
+    virtual void setAspect(double aspect) = 0;
+
     /// Movements are shares of the view's height.
     virtual void orbit(QPointF movement) = 0;
     virtual void pan(QPointF movement) = 0;

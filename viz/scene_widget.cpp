@@ -46,6 +46,7 @@ Scene& SceneWidget::change() {
 bool SceneWidget::event(QEvent* event) {
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::Show)
         change().setColours(palette().color(QPalette::Base), palette().color(QPalette::Text));
+    if (event->type() == QEvent::Resize) change().setAspect(std::max(1.0, 1.0 * width()) / std::max(1, height()));
     return QWidget::event(event);
 }
 

@@ -93,9 +93,15 @@ void importDemoData(const Project& project, JobContext& job) {
 }
 
 QList<TrainRequest> demoRuns() {
-    const QMap<QString, QString> small{
-        {u"widths"_s, u"16,32,32,64"_s}, {u"strides"_s, u"1,2,1,2"_s}, {u"frames"_s, u"16"_s}, {u"batch"_s, u"16"_s},
-        {u"rotate"_s, u"10"_s},          {u"stretch"_s, u"0.05"_s},    {u"tilt"_s, u"3"_s},    {u"epochs"_s, u"24"_s}};
+    const QMap<QString, QString> small{{u"widths"_s, u"16,32,32,64"_s},
+                                       {u"strides"_s, u"1,2,1,2"_s},
+                                       {u"frames"_s, u"16"_s},
+                                       {u"batch"_s, u"16"_s},
+                                       {u"rotate"_s, u"10"_s},
+                                       {u"stretch"_s, u"0.05"_s},
+                                       {u"tilt"_s, u"3"_s},
+                                       {u"epochs"_s, u"24"_s},
+                                       {u"jitter"_s, u"0"_s}};
     return {{.run = u"teacher"_s, .model = u"aagcn"_s, .settings = small, .resume = true},
             {.run = u"student"_s, .model = u"agcnnet"_s, .teacher = u"teacher"_s, .settings = small, .resume = true}};
 }

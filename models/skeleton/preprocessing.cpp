@@ -125,16 +125,6 @@ void distort(Skeletons& skeletons, const Distortion& most, Random& random) {
     for (QVector3D& point : skeletons.points)
         point *= scale;
     rotate(skeletons.points, QQuaternion::fromEulerAngles(angles));
-    if (most.mirror && random.below(2) == 0) {
-        QStringList parts = bodyPartsOf(skeletons.layout->joints);
-        std::vector<int> other;
-        for (QString part : parts)
-            other.push_back(parts.indexOf(part.startsWith(u"left") ? part.replace("left", "right")
-                                                                   : part.replace("right", "left")));
-        skeletons.points = pickJoints(skeletons.points, skeletons.joints(), other);
-        for (QVector3D& point : skeletons.points)
-            point.setX(-point.x());
-    }
     if (most.jitterMetres == 0) return;
     // Each joint is misplaced for the whole clip, as in another build of body, and trembles about that place.
     const double reach = random.uniform(0, most.jitterMetres);

@@ -39,7 +39,6 @@ struct Distortion {
     double tiltDegrees = 0;
     double stretch = 0;
     double jitterMetres = 0;
-    bool mirror = false;
 };
 
 /// Another body, seen from another side.

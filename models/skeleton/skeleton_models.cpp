@@ -34,7 +34,7 @@ QList<Setting> skeletonSettings() {
                {u"tilt"_s, u"Random tilt in training, in degrees"_s, Real, 0, 90},
                {u"stretch"_s, u"Random change of scale along each axis in training"_s, Real, 0, 0.9},
                {u"jitter"_s, u"Random misplacement of each joint in training, in metres"_s, Real, 0, 1},
-               {u"mirror"_s, u"x"_s, Switch},
+
                {u"crop"_s, u"Training sees a random span of at least this share of a clip"_s, Real, 0.05, 1},
                {u"dropout"_s, u"Share of each block's outputs dropped in training"_s, Real, 0, 0.9},
            };

@@ -26,8 +26,7 @@ public:
           distortion_{.rotateDegrees = setting(u"rotate").toDouble(),
                       .tiltDegrees = setting(u"tilt").toDouble(),
                       .stretch = setting(u"stretch").toDouble(),
-                      .jitterMetres = setting(u"jitter").toDouble(),
-                      .mirror = setting(u"mirror").toBool()} {
+                      .jitterMetres = setting(u"jitter").toDouble()} {
         const qsizetype blocks = setting(u"widths").toArray().size(), strides = setting(u"strides").toArray().size();
         if (blocks == 0 || blocks != strides)
             refuse(u"widths has %1 and strides has %2. Give each a value for every block."_s.arg(blocks).arg(strides));

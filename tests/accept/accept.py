@@ -1,5 +1,6 @@
-"""The long accuracy checks: accept.py KINELENS [PROJECT]. With PROJECT, the runs are kept there."""
+"""The long accuracy checks. With --keep, the runs stay in that folder, and a second call resumes them."""
 
+import argparse
 import json
 import os
 import subprocess
@@ -7,48 +8,72 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
-LEAST_ACCURACY = 0.88
-MOST_MINUTES = 10
 
-# The run, its flags, and whether the targets apply to it.
-RUNS = [
-    ("student", ["--model", "agcnnet"], True),
-    ("teacher", ["--model", "aagcn"], False),
-    ("distilled", ["--model", "agcnnet", "--teacher", "teacher"], True),
+class Dataset(NamedTuple):
+    folder: str
+    clips: int
+    test_clips: int
+
+
+class Check(NamedTuple):
+    group: str
+    dataset: str
+    run: str
+    flags: str
+    least_accuracy: float = 0
+    most_minutes: float = float("inf")
+
+
+DATASETS = {"N-UCLA": Dataset("nucla/all_sqe", 1484, 464), "UTD-MHAD": Dataset("utd_mhad", 861, 430)}
+CHECKS = [
+    Check("students", "N-UCLA", "student", "--model agcnnet", 0.88, 10),
+    Check("students", "N-UCLA", "teacher", "--model aagcn"),
+    Check("students", "N-UCLA", "distilled", "--model agcnnet --teacher teacher", 0.88, 10),
+    Check("quick", "N-UCLA", "six-quick", "--model six-stream", 0.93),
+    Check("best", "N-UCLA", "six-best", "--model six-stream --preset best", 0.95),
+    Check("best", "UTD-MHAD", "six-best", "--model six-stream --preset best", 0.96),
 ]
 
 
-def check(kinelens: str, project: str, data: Path) -> bool:
-    def call(*arguments: str) -> str:
-        return subprocess.run([kinelens, *arguments, "--json"], check=True, stdout=subprocess.PIPE, text=True).stdout
+def passes(check: Check, kinelens: str, projects: Path, data: Path) -> bool:
+    dataset, project = DATASETS[check.dataset], projects / check.dataset
 
-    call("import", project, str(data / "skeleton/nucla/all_sqe"))
-    labelled = sum(clip["label"] is not None for clip in json.loads(call("list", project)))
-    passed = labelled == 1484
-    print(f"N-UCLA: {labelled} labelled clips", flush=True)
-    for name, flags, has_targets in RUNS:
-        start = time.monotonic()
-        report = json.loads(call("train", project, "--run", name, *flags))
-        minutes = (time.monotonic() - start) / 60
-        met = report["clips"] == 464 and report["top1"] >= LEAST_ACCURACY and minutes < MOST_MINUTES
-        verdict = ("met" if met else "MISSED") if has_targets else "no target"
-        low, high = report["interval"]
-        print(
-            f"{name}: {report['top1']:.1%} ({report['correct']} of {report['clips']}; {low:.1%} to {high:.1%}), "
-            f"{report['parameters']} parameters, {minutes:.1f} min: {verdict}",
-            flush=True,
-        )
-        passed = passed and (met or not has_targets)
-    return passed
+    def call(command: str, *arguments: str | Path) -> str:
+        words = [kinelens, command, project, *arguments, "--json"]
+        return subprocess.run(list(map(str, words)), check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    call("import", data / "skeleton" / dataset.folder)
+    labelled = sum(clip["label"] is not None for clip in json.loads(call("list")))
+    start = time.monotonic()
+    report = json.loads(call("train", "--run", check.run, "--resume", *check.flags.split()))
+    minutes = (time.monotonic() - start) / 60
+    whole = labelled == dataset.clips and report["clips"] == dataset.test_clips
+    met: bool = whole and report["top1"] >= check.least_accuracy and minutes < check.most_minutes
+    low, high = report["interval"]
+    print(
+        f"{check.dataset} {check.run}: {report['top1']:.1%} ({report['correct']} of {report['clips']}; "
+        f"{low:.1%} to {high:.1%}), {report['parameters']} parameters, {minutes:.1f} min: "
+        f"{'met' if met else 'MISSED'} {check.least_accuracy:.0%}",
+        flush=True,
+    )
+    return met
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kinelens")
+    parser.add_argument("--only", choices=sorted({check.group for check in CHECKS}))
+    parser.add_argument("--keep", type=Path, metavar="FOLDER")
+    arguments = parser.parse_args()
     if "KINELENS_TEST_DATA" not in os.environ:
-        sys.exit("Set KINELENS_TEST_DATA to the folder that holds skeleton/nucla/all_sqe.")
+        sys.exit("Set KINELENS_TEST_DATA to the folder that holds skeleton/nucla and skeleton/utd_mhad.")
+    data = Path(os.environ["KINELENS_TEST_DATA"])
+    chosen = [check for check in CHECKS if arguments.only in (None, check.group)]
     with tempfile.TemporaryDirectory() as scratch:
-        project = sys.argv[2] if len(sys.argv) > 2 else scratch
-        return 0 if check(sys.argv[1], project, Path(os.environ["KINELENS_TEST_DATA"])) else 1
+        results = [passes(check, arguments.kinelens, arguments.keep or Path(scratch), data) for check in chosen]
+    return 0 if all(results) else 1
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ import numpy as np
 from peer_network import Network, seconds_per_step
 
 BIN = Path(sys.argv[1])
+JOINT_FIELDS = ("x", "y", "z", "depth u", "depth v", "colour u", "colour v", "qw", "qx", "qy", "qz", "state")
 
 
 def kinelens(*arguments: str | Path) -> str:
@@ -42,6 +43,28 @@ def read_ntu(path: Path) -> object:
     return np.array(poses, np.float32)
 
 
+def read_ntu_as_usual(path: Path) -> object:
+    """As the readers that come with research code do: every field into a dict, then the positions into an array."""
+    with path.open() as file:
+        frames = []
+        for _ in range(int(file.readline())):
+            bodies = []
+            for _ in range(int(file.readline())):
+                body = dict(enumerate(map(float, file.readline().split())))
+                joints = [
+                    {name: float(text) for name, text in zip(JOINT_FIELDS, file.readline().split(), strict=False)}
+                    for _ in range(int(file.readline()))
+                ]
+                bodies.append((body, joints))
+            frames.append(bodies)
+    positions = np.zeros((2, len(frames), 25, 3))
+    for frame, bodies in enumerate(frames):
+        for person, (_, joints) in enumerate(bodies[:2]):
+            for index, joint in enumerate(joints):
+                positions[person, frame, index] = [joint["x"], joint["y"], joint["z"]]
+    return positions
+
+
 def read_nucla(path: Path) -> object:
     return np.array(json.loads(path.read_text())["skeletons"], np.float32)
 
@@ -49,12 +72,12 @@ def read_nucla(path: Path) -> object:
 def bench_import(name: str, folder: Path, read: Callable[[Path], object], project: Path) -> None:
     files = sorted(folder.iterdir())
     peer = timed(lambda: np.savez(project.with_suffix(".npz"), *map(read, files)))
-    row(f"import {len(files)} {name} files", timed(lambda: kinelens("import", project, folder)), peer)
+    row(f"import {len(files)} files of {name}", timed(lambda: kinelens("import", project, folder)), peer)
 
 
 def bench_training(project: Path, model: str, preset: str, *flags: str) -> None:
     name = f"{model}-{preset}"
-    flags = ("--model", model, "--preset", preset, "--set", "epochs=2", "--json", *flags)
+    flags = ("--model", model, "--preset", preset, "--set", "epochs=2", "--set", "with_motion=no", "--json", *flags)
     report = json.loads(kinelens("train", project, "--run", name, *flags))
     settings = report["recipe"]["settings"]
     samples = json.loads((project / "runs" / name / "run.json").read_text())["samples"]
@@ -82,7 +105,8 @@ def main() -> None:
 
         row("info", min(timed(lambda: kinelens("info", clip)) for _ in range(3)))
         bench_import("N-UCLA", data / "nucla/all_sqe", read_nucla, project)
-        bench_import("NTU", copies, read_ntu, scratch / "ntu")
+        bench_import("NTU (the usual reader)", copies, read_ntu_as_usual, scratch / "ntu-usual")
+        bench_import("NTU (a lean reader)", copies, read_ntu, scratch / "ntu-lean")
         for model in ("agcnnet", "aagcn"):
             bench_training(project, model, "paper", "--where", "subject = 1 and repeat < 2", "--set", "batch=8")
             bench_training(project, model, "quick")

@@ -58,6 +58,15 @@ private Q_SLOTS:
         QCOMPARE(motionOf(joints).pose(joints.frames() - 1, 0)[5], QVector3D());
     }
 
+    void thePathMovesIntoTheRoot() {
+        const Skeletons original = perform(SyntheticAction::StandingUp, 1, 1);
+        Skeletons carried = original;
+        subtractPath(carried, pathOf(original));
+        carryPath(carried, pathOf(original));
+        QCOMPARE(carried.pose(50, 0)[20], original.pose(50, 0)[1]);
+        QCOMPARE(carried.pose(50, 0)[7], original.pose(50, 0)[7] - original.pose(50, 0)[1]);
+    }
+
     void theGraphsColumnsAreNormalised() {
         const Array graph = spatialPartition(layouts().get(u"kinect-v2"_s));
         const auto weight = [&](int part, int from, int to) { return graph.row(part)[from * 25 + to]; };

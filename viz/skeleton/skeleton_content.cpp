@@ -48,7 +48,8 @@ SkeletonContent::SkeletonContent(const SkeletonStream& stream, TimeRange range)
     const QVector3D high(quantile(axes[0], 0.99), quantile(axes[1], 0.995), quantile(axes[2], 0.99));
     const QVector3D half = (high - low) / 2;
     centre = low + half;
-    radius = 0.1F + 1.12F * std::max({half.y() + 0.1F * half.z(), 0.8F * std::hypot(half.x(), half.z()), 0.3F});
+    const float across = std::hypot(half.x(), half.z());
+    reach = {0.15 + 1.15 * across, 0.1 + 1.12 * std::max(half.y() + 0.15 * across, 0.3)};
 }
 
 } // namespace kinelens

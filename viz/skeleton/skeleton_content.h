@@ -14,7 +14,7 @@ struct SkeletonContent final : SceneContent {
     std::vector<float> jointRadii;
     float floor = 0;
     QVector3D centre;
-    float radius = 1;
+    QSizeF reach{1, 1}; ///< From the centre, across and up.
 };
 
 } // namespace kinelens

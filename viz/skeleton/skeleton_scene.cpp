@@ -115,7 +115,7 @@ public:
         content_ = std::dynamic_pointer_cast<const SkeletonContent>(content);
         if (content_ && reframe) {
             layFloor();
-            camera_.frame(content_->centre, content_->radius, content_->skeletons.coordinates == 2);
+            camera_.frame(content_->centre, content_->reach, content_->skeletons.coordinates == 2);
         }
         update();
     }
@@ -145,6 +145,7 @@ public:
         update();
     }
 
+    void setAspect(double aspect) override { camera_.setAspect(aspect); }
     void orbit(QPointF movement) override { camera_.orbit(movement); }
     void pan(QPointF movement) override { camera_.pan(movement); }
     void zoom(double factor) override { camera_.zoom(factor); }
@@ -163,7 +164,9 @@ private:
     }
 
     void layFloor() {
-        const int squares = 2 * std::min(50, qCeil(1.4 * content_->radius / floorSquareMetres));
+        const int squares =
+            2 *
+            std::min(50, qCeil(1.4 * std::max(content_->reach.width(), content_->reach.height()) / floorSquareMetres));
         const double half = squares * floorSquareMetres / 2;
         floor_->SetOrigin(-half, 0, -half);
         floor_->SetPoint1(half, 0, -half);

@@ -15,6 +15,8 @@ class DialogForm : public QFormLayout {
 public:
     using Buttons = QList<std::pair<QString, std::function<void()>>>;
 
+    DialogForm() { setHorizontalSpacing(10); }
+
     /// With `none`, a first choice that stands for the empty text.
     QComboBox* addChoice(const QString& label, const QStringList& choices, const QString& none = {});
     QLineEdit* addText(const QString& label, const QString& placeholder = {}, const Buttons& buttons = {});

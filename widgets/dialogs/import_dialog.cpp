@@ -72,6 +72,7 @@ ImportDialog::ImportDialog(const QStringList& paths, bool asksForProject, QWidge
         preview_->showFile(row >= 0 && row < listed_.size() ? &listed_.at(row) : nullptr);
     });
     setPaths(paths);
+    pathsText_->setFocus();
 }
 
 void ImportDialog::addPlaces(DialogForm* form, bool asksForProject) {
