@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -43,6 +44,8 @@ def main() -> int:
     entries = [entry for entry in entries if not Path(entry["file"]).is_relative_to(build)]
     for entry in entries:  # clang cannot read GCC's precompiled headers
         entry["command"] = re.sub(r' -Winvalid-pch -include ("[^"]+"|\S+)', "", entry["command"])
+        # The environment's GCC looks there unasked.
+        entry["command"] += " -isystem " + shlex.quote(f"{sys.prefix}/include")
     database = build / "tidy"
     database.mkdir(exist_ok=True)
     (database / "compile_commands.json").write_text(json.dumps(entries))

@@ -58,7 +58,7 @@ Workbench::Workbench(const QString& folder, const Commands& commands, QAction* i
 
 Workbench::~Workbench() {
     // The panels refer to the members, which would otherwise go first.
-    while (QWidget* child = findChild<QWidget*>(Qt::FindDirectChildrenOnly))
+    while (auto* child = findChild<QWidget*>(Qt::FindDirectChildrenOnly))
         delete child;
 }
 

@@ -52,18 +52,24 @@ SweepPlan sweep(const Project& project, const SweepRequest& request, JobContext&
             QDateTime::currentDateTimeUtc().toString(u"yyyyMMdd-HHmmsszzz-"_s) + newUuid().left(8) + u".json"_s;
         writeJson(folderOf(project).filePath(file), plan.toJson());
     }
-    StepJob step(job, plan.steps.size());
+    // Fusions take no time, and would upset the estimate of what is left.
+    const auto trainingsAmong = [&](qsizetype steps) {
+        return std::ranges::count_if(plan.steps.first(steps),
+                                     [](const auto& asked) { return std::holds_alternative<TrainRequest>(asked); });
+    };
+    StepJob step(job, trainingsAmong(plan.steps.size()));
     for (qsizetype index = 0; index < plan.steps.size(); ++index) {
         const QString name = std::visit([](const auto& asked) { return asked.run; }, plan.steps.at(index));
         if (const auto earlier = StoredRun::find(project, name); earlier && earlier->state() == RunState::Finished)
             continue;
-        step.begin(index, name.mid(plan.name.size() + 1));
+
         if (const auto* fusion = std::get_if<FuseRequest>(&plan.steps.at(index))) {
             fuse(project, *fusion, step);
             continue;
         }
         TrainRequest training = std::get<TrainRequest>(plan.steps.at(index));
         training.resume = true;
+        step.begin(trainingsAmong(index), name.mid(plan.name.size() + 1));
         train(project, training, step);
     }
     return plan;

@@ -40,7 +40,7 @@ void addRunFields(QueryFields& fields, const Catalog& catalog, const RunResults&
 } // namespace
 
 QueryFields clipFields(const Catalog& catalog, const RunResults* results) {
-    const auto ofClip = [&](auto read) {
+    const auto ofClip = [&](const auto& read) {
         return [&catalog, read](qsizetype index) { return QVariant(read(catalog.clips().at(index))); };
     };
     QueryFields fields;

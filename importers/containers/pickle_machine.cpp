@@ -52,7 +52,7 @@ public:
 
 private:
     QByteArrayView take(quint64 count) {
-        if (count > static_cast<quint64>(rest_.size())) fail(u"It is cut off."_s);
+        if (std::cmp_greater(count, rest_.size())) fail(u"It is cut off."_s);
         const auto length = static_cast<qsizetype>(count);
         return std::exchange(rest_, rest_.sliced(length)).first(length);
     }

@@ -76,6 +76,7 @@ public:
     QList<InputView> views(const Sample& shown, const Stream& stream) const override {
         const auto& sample = dynamic_cast<const SkeletonSample&>(shown);
         std::vector<std::int64_t> times;
+        times.reserve(sample.sourceFrames.size());
         for (const qsizetype frame : sample.sourceFrames)
             times.push_back(stream.frameTimes()[frame]);
         RecordedSkeletons input{.skeletons = sample.skeletons, .times = Array({std::ssize(times)}, times)};

@@ -28,8 +28,8 @@ void AccuracyChart::setResults(const Evaluation* evaluation, const Evaluation* c
     overall_ = evaluation != nullptr ? evaluation->overall.accuracy() : 0;
     sortBars();
     if (!reorder)
-        std::ranges::stable_sort(bars_, {},
-                                 [&](const Bar& bar) { return std::size_t(placesBefore.indexOf(bar.name)); });
+        std::ranges::stable_sort(
+            bars_, {}, [&](const Bar& bar) { return static_cast<std::size_t>(placesBefore.indexOf(bar.name)); });
     setMinimumHeight(static_cast<int>(bars_.size() * (fontMetrics().height() + 2)) + 4);
     update();
 }

@@ -24,7 +24,7 @@ public:
 
 private:
     struct Loaded;
-    void showLoaded(const Result<Loaded>& loaded);
+    void showLoaded(const Result<Loaded>& result);
 
     QMap<QString, SceneWidget*> views_; ///< By kind.
     QLabel* facts_;

@@ -40,7 +40,7 @@ void CurrentClip::show(const QString& clipId) {
 }
 
 template <typename Work, typename Done>
-void CurrentClip::request(Lane lane, Work work, Done done) {
+void CurrentClip::request(Lane lane, const Work& work, const Done& done) {
     if (const auto earlier = latest_.value(lane)) earlier->cancel();
     const auto self = std::make_shared<std::weak_ptr<Job>>();
     latest_[lane] = project_.start(lane, {}, this, work, [this, lane, self, done](auto result) {

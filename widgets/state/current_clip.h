@@ -49,7 +49,7 @@ Q_SIGNALS:
 private:
     /// Only the latest request on a lane is answered.
     template <typename Work, typename Done>
-    void request(Lane lane, Work work, Done done);
+    void request(Lane lane, const Work& work, const Done& done);
     void openStreams();
     void inspect();
     void readHistory();

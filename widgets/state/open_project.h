@@ -45,7 +45,7 @@ public:
 
     /// JobQueue::start, with the lane's own connection: `work(const Project&, JobContext&)`.
     template <typename Work, typename Done>
-    std::shared_ptr<Job> start(Lane lane, const QString& title, QObject* owner, Work work, Done done) {
+    std::shared_ptr<Job> start(Lane lane, const QString& title, QObject* owner, const Work& work, const Done& done) {
         return jobs_.start(
             lane, title, owner, [this, lane, work](JobContext& job) { return work(connectionOf(lane), job); }, done);
     }
