@@ -22,7 +22,7 @@ LoadedModel LoadedModel::untrained(RunRecord record) {
 
 LoadedModel LoadedModel::of(const StoredRun& run) {
     LoadedModel model = untrained(run.record());
-    model.network->load(run.weights());
+    model.network->setWeights(run.weights());
     return model;
 }
 

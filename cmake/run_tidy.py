@@ -15,6 +15,7 @@ from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+PRECOMPILED = re.compile(r' -Winvalid-pch -include ("[^"]+"|\S+)')
 
 
 def output_of(*command: str | Path) -> str:
@@ -38,16 +39,47 @@ def digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
+def for_clang(command: str, folder: Path) -> str:
+    """Clang cannot read GCC's precompiled headers, and does not look in the environment unasked."""
+    command = PRECOMPILED.sub(lambda found: f" -include-pch {shlex.quote(str(precompiled(found, folder)))}", command)
+    return f"{command} -isystem {shlex.quote(f'{sys.prefix}/include')}"
+
+
+def precompiled(found: re.Match[str], folder: Path) -> Path:
+    return folder / f"{Path(shlex.split(found[1])[0]).parent.name}.pch"
+
+
+def precompile(entry: dict[str, str], folder: Path) -> None:
+    """Makes clang's own form of one of the build's precompiled headers, which halves the time of a check."""
+    found = re.search(r' -include ("[^"]+"|\S+)', entry["command"])
+    if found is None:
+        raise ValueError(f"{entry['file']} precompiles no header")
+    compiler, *flags = shlex.split(for_clang(entry["command"][: found.start()], folder))
+    target = output_of(compiler, "-dumpmachine").strip()
+    clang = next(Path(sys.prefix).glob("bin/clang-[0-9]*"))
+    toolchain = [f"--gcc-toolchain={sys.prefix}", f"--target={target}", f"--sysroot={sys.prefix}/{target}/sysroot"]
+    header = [
+        "-fpch-instantiate-templates",
+        "-x",
+        "c++-header",
+        *shlex.split(found[1]),
+        "-o",
+        str(precompiled(found, folder)),
+    ]
+    subprocess.run([str(clang), "--driver-mode=g++", *toolchain, *flags, *header], check=True)
+
+
 def main() -> int:
     build, passed = (Path(argument).resolve() for argument in sys.argv[1:])
-    entries = json.loads((build / "compile_commands.json").read_text())
-    entries = [entry for entry in entries if not Path(entry["file"]).is_relative_to(build)]
-    for entry in entries:  # clang cannot read GCC's precompiled headers
-        entry["command"] = re.sub(r' -Winvalid-pch -include ("[^"]+"|\S+)', "", entry["command"])
-        # The environment's GCC looks there unasked.
-        entry["command"] += " -isystem " + shlex.quote(f"{sys.prefix}/include")
     database = build / "tidy"
     database.mkdir(exist_ok=True)
+    entries = json.loads((build / "compile_commands.json").read_text())
+    for entry in entries:
+        if entry["file"].endswith("cmake_pch.hxx.cxx"):
+            precompile(entry, database)
+    entries = [entry for entry in entries if not Path(entry["file"]).is_relative_to(build)]
+    for entry in entries:
+        entry["command"] = for_clang(entry["command"], database)
     (database / "compile_commands.json").write_text(json.dumps(entries))
     passed.mkdir(parents=True, exist_ok=True)
     inputs = own_inputs(build)

@@ -20,7 +20,7 @@ void startFrom(const StoredRun& parent, LoadedModel& model) {
             }
             weights[name] = rows;
         }
-        model.network->load(weights);
+        model.network->setWeights(weights);
     });
     if (!loaded)
         refuse(u"These settings do not fit the run %1. %2"_s.arg(inQuotes(parent.name()), loaded.error().message));

@@ -96,7 +96,7 @@ public:
             }
             reportProgress(steps);
         }
-        if (!bestWeights_.empty()) model_.network->load(bestWeights_);
+        if (!bestWeights_.empty()) model_.network->setWeights(bestWeights_);
     }
 
 private:

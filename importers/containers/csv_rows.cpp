@@ -76,7 +76,10 @@ QByteArrayView CsvRows::readQuoted() {
 QString CsvRows::text(qsizetype column) const {
     static const QRegularExpression guard(uR"(\A'(?='*\s*[=+\-@]))"_s); // see csvField()
     if (column < 0 || column >= size()) return {};
-    QString field = QString::fromUtf8(fields_[column]);
+    QString field = QString::fromUtf8(fields_[column])
+                        .normalized(QString::NormalizationForm_C)
+                        .replace(QChar::Nbsp, u' ')
+                        .trimmed();
     if (field.contains(QChar::ReplacementCharacter)) reject(u"the text is not UTF-8. Save the file as CSV UTF-8"_s);
     return field.startsWith(u'\'') ? field.remove(guard) : field;
 }
@@ -85,7 +88,7 @@ QStringList CsvRows::texts() const {
     QStringList all;
     for (qsizetype column = 0; column < size(); ++column)
         all << text(column);
-    while (all.last().isEmpty())
+    while (all.size() > 1 && all.last().isEmpty())
         all.removeLast();
     return all;
 }

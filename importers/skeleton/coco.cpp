@@ -56,6 +56,8 @@ QMap<QString, Image> readImages(JsonValue root, const QString& category) {
     for (const JsonValue entry : listNamed(root, "annotations")) {
         const auto values = numbersOf(entry["keypoints"]);
         const QString image = textOf(entry["image_id"]), itsCategory = textOf(entry["category_id"]);
+        if (!values && entry["keypoints"].is_array())
+            fail(u"The keypoints of an annotation of the image %1 are not all numbers."_s.arg(inQuotes(image)));
         if (!values || values->empty() || (!itsCategory.isEmpty() && itsCategory != category)) continue;
         if (!images.contains(image))
             fail(u"An annotation is of the image %1, which it does not list."_s.arg(inQuotes(image)));
@@ -109,7 +111,7 @@ QList<Member> listCoco(const QString& path, const ReadOptions& /*options*/) {
     QList<Member> members;
     for (const auto& [name, frames] : clips.asKeyValueRange())
         if (std::ranges::any_of(frames, showsSomebody))
-            members << memberOf(name, [frames, layout] { return captureOf(frames, *layout); });
+            members << memberOf(name, std::bind_front(captureOf, frames, std::cref(*layout)));
     if (members.isEmpty()) fail(u"There is no body in any image."_s);
     if (members.size() == 1) members.first().name.clear();
     return members;

@@ -146,11 +146,9 @@ Capture readLong(CsvRows& rows, const QStringList& header) {
         detection.confidence[joint] = value(confidenceField);
     }
     if (joints.isEmpty()) fail(u"There is no body in any frame."_s);
-    // Numbered joints go in the order of their numbers, whichever came first.
-    QStringList ordered = joints;
-    if (areNumbers(joints)) std::ranges::sort(ordered, naturalLess);
+    const QStringList ordered = inJointOrder(joints);
     std::vector<int> order;
-    for (const QString& name : std::as_const(ordered))
+    for (const QString& name : ordered)
         order.push_back(static_cast<int>(joints.indexOf(name)));
     for (Detection& detection : detections) {
         detection.points.resize(joints.size(), missingPoint);

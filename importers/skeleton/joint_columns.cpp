@@ -23,6 +23,11 @@ bool areNumbers(const QStringList& joints) {
     return joints.filter(numbered).size() == joints.size();
 }
 
+QStringList inJointOrder(QStringList joints) {
+    if (areNumbers(joints)) std::ranges::sort(joints, naturalLess);
+    return joints;
+}
+
 const Layout& layoutOfColumns(const QStringList& joints) {
     return areNumbers(joints) ? numberedLayout(joints.size()) : layoutWithJoints(joints);
 }
@@ -42,12 +47,16 @@ bool JointColumns::settle() {
     for (const Column& column : columns_)
         found.insert({column.joint, column.field});
     std::erase_if(columns_, [&](const Column& column) {
-        return !found.contains({column.joint, 0}) || !found.contains({column.joint, 1});
+        const bool hasX = found.contains({column.joint, 0}), hasY = found.contains({column.joint, 1});
+        if (hasX != hasY && !halfJoints_.contains(column.joint)) halfJoints_ << column.joint;
+        return !hasX || !hasY;
     });
-    for (Column& column : columns_) {
-        if (!joints_.contains(column.joint)) joints_ << column.joint;
+    for (const Column& column : columns_)
+        joints_ << column.joint;
+    joints_.removeDuplicates();
+    joints_ = inJointOrder(joints_);
+    for (Column& column : columns_)
         column.jointIndex = joints_.indexOf(column.joint);
-    }
     std::set<std::array<qsizetype, 3>> seen;
     for (const Column& column : columns_)
         if (!seen.insert({column.person, column.jointIndex, column.field}).second)
@@ -76,6 +85,8 @@ void JointColumns::readRow(double frame, const std::function<double(qsizetype)>&
 Capture JointColumns::finish() {
     Capture capture = followPeople(std::move(detections_), layoutOfColumns(joints_), flat_ ? 2 : 3);
     capture.jointsAreNamed = !areNumbers(joints_);
+    if (!halfJoints_.isEmpty())
+        capture.notes << u"Left out what has only an x or only a y: %1."_s.arg(someOf(halfJoints_));
     return capture;
 }
 

@@ -11,6 +11,8 @@ inline constexpr int confidenceField = 3;
 /// A layout for joints that a table names, or only numbers.
 const Layout& layoutOfColumns(const QStringList& joints);
 bool areNumbers(const QStringList& joints);
+/// Numbered joints go in the order of their numbers, whichever came first. Named ones keep theirs.
+QStringList inJointOrder(QStringList joints);
 
 /// A table with a row for each frame, and a column for each value of each joint.
 class JointColumns {
@@ -38,6 +40,7 @@ private:
     std::vector<Column> columns_;
     QStringList people_;
     QStringList joints_;
+    QStringList halfJoints_;
     bool scored_ = false;
     bool flat_ = false;
     std::vector<Detection> detections_;

@@ -34,7 +34,7 @@ public:
     virtual std::int64_t parameterCount() const = 0;
     /// The parameters and the running statistics.
     virtual NamedArrays weights() const = 0;
-    virtual void load(const NamedArrays& weights) = 0;
+    virtual void setWeights(const NamedArrays& weights) = 0;
     /// Returns "logits" and "features", and with `explain` the arrays that show what the network attended to.
     virtual NamedArrays infer(const NamedArrays& inputs, bool explain, const StopRequested& stop) = 0;
 };

@@ -1,7 +1,6 @@
 #include "core/query/clip_fields.h"
+#include "tests/support/properties.h"
 #include "tests/support/test_support.h"
-
-#include <rapidcheck.h>
 
 using namespace kinelens;
 using namespace kinelens::testing;

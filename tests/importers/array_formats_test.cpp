@@ -1,9 +1,8 @@
 #include "actions/demo/synthetic_actions.h"
 #include "core/files.h"
 #include "importers/containers/nd_array.h"
+#include "tests/support/properties.h"
 #include "tests/support/skeleton_files.h"
-
-#include <rapidcheck.h>
 
 using namespace kinelens;
 using namespace kinelens::testing;

@@ -1,7 +1,6 @@
 #include "core/files.h"
+#include "tests/support/properties.h"
 #include "tests/support/skeleton_files.h"
-
-#include <rapidcheck.h>
 
 using namespace kinelens;
 using namespace kinelens::testing;
@@ -132,6 +131,8 @@ private Q_SLOTS:
         QCOMPARE(numbered.pose(0, 0)[0], QVector3D(4, 5, 6));
         QVERIFY(numbered.people == 2 && !numbered.shows(1, 0) && !isPresent(numbered.pose(1, 1)[1]));
 
+        QCOMPARE(asStored(read(u"w.csv"_s, "x10,y10,x9,y9\n1,2,3,4\n")).pose(0, 0)[0], QVector3D(3, 4, 0));
+
         const Skeletons mice = asStored(read(
             u"d.csv"_s, "scorer,n,n,n,n,n,n\nindividuals,a,a,a,b,b,b\nbodyparts,snout,snout,snout,snout,snout,snout\n"
                         "coords,x,y,likelihood,x,y,likelihood\n0,1,2,0.9,3,4,0.9\n1,5,6,0.5,7,8,0.7\n"));
@@ -156,7 +157,9 @@ private Q_SLOTS:
             {u"t.csv"_s, wide},
             {u"l.csv"_s, "frame,person,joint,x,y,z\n0,b,10,1,2,3\n0,b,9,4,5,6\n1,a,9,7,8,9\n"}};
         QVERIFY(rc::check([&] {
-            auto [name, damaged] = samples[*rc::gen::inRange(0, 3)];
+            const auto& sample = samples[*rc::gen::inRange(0, 3)];
+            const QString name = sample.first;
+            QByteArray damaged = sample.second;
             for (int change = *rc::gen::inRange(1, 4); change > 0; --change)
                 damaged[*rc::gen::resize(100, rc::gen::inRange<qsizetype>(0, damaged.size()))] =
                     *rc::gen::elementOf(std::string("019 \n,;\"{}e-"));

@@ -4,11 +4,10 @@
 #include "core/skeleton/skeleton_stream.h"
 #include "core/skeleton/upright.h"
 #include "importers/skeleton/ntu.h"
+#include "tests/support/properties.h"
 #include "tests/support/skeleton_files.h"
 
 #include <QStringEncoder>
-
-#include <rapidcheck.h>
 
 using namespace kinelens;
 using namespace kinelens::testing;

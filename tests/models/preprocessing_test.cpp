@@ -3,9 +3,8 @@
 #include "models/model.h"
 #include "models/skeleton/body_graph.h"
 #include "models/skeleton/skeleton_sample.h"
+#include "tests/support/properties.h"
 #include "tests/support/skeleton_files.h"
-
-#include <rapidcheck.h>
 
 using namespace kinelens;
 using namespace kinelens::testing;

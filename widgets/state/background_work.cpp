@@ -3,6 +3,8 @@
 #include "actions/sweep/sweep.h"
 #include "actions/train/train.h"
 
+#include <QDir>
+
 namespace kinelens {
 
 void BackgroundWork::startImport(const ImportRequest& request) {

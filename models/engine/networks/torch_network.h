@@ -21,7 +21,7 @@ public:
 
     std::int64_t parameterCount() const override;
     NamedArrays weights() const override { return toArrays(tensors()); }
-    void load(const NamedArrays& weights) override { copyInto(tensors(), weights); }
+    void setWeights(const NamedArrays& weights) override { copyInto(tensors(), weights); }
     NamedArrays infer(const NamedArrays& inputs, bool explain, const StopRequested& stop) override;
 };
 
