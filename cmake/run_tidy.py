@@ -41,32 +41,27 @@ def digest(path: Path) -> str:
 
 def for_clang(command: str, folder: Path) -> str:
     """Clang cannot read GCC's precompiled headers, and does not look in the environment unasked."""
-    command = PRECOMPILED.sub(lambda found: f" -include-pch {shlex.quote(str(precompiled(found, folder)))}", command)
-    return f"{command} -isystem {shlex.quote(f'{sys.prefix}/include')}"
+    command = PRECOMPILED.sub(
+        lambda found: " -include-pch " + shlex.quote(str(clang_form(shlex.split(found[1])[0], folder))), command
+    )
+    return command + " -isystem " + shlex.quote(f"{sys.prefix}/include")
 
 
-def precompiled(found: re.Match[str], folder: Path) -> Path:
-    return folder / f"{Path(shlex.split(found[1])[0]).parent.name}.pch"
+def clang_form(header: str, folder: Path) -> Path:
+    return folder / f"{Path(header).parent.name}.pch"
 
 
 def precompile(entry: dict[str, str], folder: Path) -> None:
     """Makes clang's own form of one of the build's precompiled headers, which halves the time of a check."""
-    found = re.search(r' -include ("[^"]+"|\S+)', entry["command"])
-    if found is None:
-        raise ValueError(f"{entry['file']} precompiles no header")
-    compiler, *flags = shlex.split(for_clang(entry["command"][: found.start()], folder))
+    compiler, *flags = shlex.split(for_clang(entry["command"], folder))
+    flags[flags.index("-o") + 1] = str(clang_form(entry["file"], folder))
     target = output_of(compiler, "-dumpmachine").strip()
-    clang = next(Path(sys.prefix).glob("bin/clang-[0-9]*"))
     toolchain = [f"--gcc-toolchain={sys.prefix}", f"--target={target}", f"--sysroot={sys.prefix}/{target}/sysroot"]
-    header = [
-        "-fpch-instantiate-templates",
-        "-x",
-        "c++-header",
-        *shlex.split(found[1]),
-        "-o",
-        str(precompiled(found, folder)),
-    ]
-    subprocess.run([str(clang), "--driver-mode=g++", *toolchain, *flags, *header], check=True)
+    clang = next(Path(sys.prefix).glob("bin/clang-[0-9]*"))
+    subprocess.run(
+        [str(clang), "--driver-mode=g++", "-fpch-instantiate-templates", "-Wno-ignored-gch", *toolchain, *flags],
+        check=True,
+    )
 
 
 def main() -> int:
@@ -99,7 +94,7 @@ def main() -> int:
         stamp.touch()
         return True
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count() or 1))) as pool:
         failures = list(pool.map(check, entries)).count(False)
     print(f"clang-tidy: {len(entries)} sources, {failures} with findings")
     return 1 if failures else 0
