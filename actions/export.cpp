@@ -22,7 +22,11 @@ class Export {
 public:
     Export(const Project& project, const ExportRequest& request, JobContext& job)
         : project_(project), job_(job), catalog_(loadCatalog(project)), clips_(planExport(catalog_, request)),
-          splits_(loadSplits(project)) {}
+          splits_(loadSplits(project)) {
+        splits_.removeIf([&](const Split& split) {
+            return std::ranges::none_of(clips_, [&](const Clip* clip) { return split.parts.contains(clip->id); });
+        });
+    }
 
     qsizetype count() const { return clips_.size(); }
 

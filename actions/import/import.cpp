@@ -8,6 +8,7 @@
 #include "core/store/label_store.h"
 
 #include <QFileInfo>
+#include <QLocale>
 #include <QLockFile>
 
 namespace kinelens {
@@ -183,7 +184,7 @@ void noteWhatWasLeft(const FoundFiles& found, JobContext& job) {
 
 QString ImportResult::summary() const {
     QString text = u"Imported "_s + counted(added, u"clip"_s);
-    if (!datasets.isEmpty()) text += u" of "_s + datasets.join(u" and ");
+    if (!datasets.isEmpty()) text += u" of "_s + QLocale(QLocale::English).createSeparatedList(datasets);
     text += u", with %1."_s.arg(counted(labelled, u"new label"_s));
     if (alreadyThere > 0) text += u" The project already had %1."_s.arg(counted(alreadyThere, u"clip"_s));
     if (!problems.isEmpty()) text += u" %1 could not be read."_s.arg(counted(problems.size(), u"file"_s));

@@ -33,7 +33,7 @@ qint64 Recording::durationUs() const {
 }
 
 QString Recording::fingerprint() const {
-    QCryptographicHash hash(QCryptographicHash::Sha256);
+    QCryptographicHash hash(QCryptographicHash::Blake2b_256); // several times as fast as Qt's SHA-256
     for (const auto& [name, array] : arrays)
         hash.addData(QByteArrayView(array.bytes()));
     return QString::fromLatin1(hash.result().first(16).toHex());

@@ -50,6 +50,9 @@ SkeletonContent::SkeletonContent(const SkeletonStream& stream, TimeRange range)
     centre = low + half;
     const float across = std::hypot(half.x(), half.z());
     reach = {0.15 + 1.15 * across, 0.1 + 1.12 * std::max(half.y() + 0.15 * across, 0.3)};
+    // Seen from afar, as an animal in its arena is, the joints would otherwise vanish.
+    for (float& radius : jointRadii)
+        radius = std::max(radius, static_cast<float>(0.015 * reach.height()));
 }
 
 } // namespace kinelens

@@ -29,7 +29,7 @@ QString describe(const FoundFiles& found) {
         ++labelled;
     }
     QString text = counted(found.files.size(), u"recording"_s);
-    if (!datasets.isEmpty()) text += u" of "_s + datasets.join(u" and ");
+    if (!datasets.isEmpty()) text += u" of "_s + someOf(datasets, 3);
     if (!formats.isEmpty()) text += u", read as "_s + someOf(formats, 3);
     text += labelled == 0 ? u", with no labels. A pattern can take them from the names."_s
                           : u", with %1 in %2."_s.arg(counted(labelled, u"label"_s),
