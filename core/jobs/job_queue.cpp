@@ -11,7 +11,8 @@ namespace {
 /// Long jobs use every core, but give way to the window at once. The threads that they start inherit this.
 void giveWayToTheWindow() {
 #ifdef Q_OS_LINUX
-    setpriority(PRIO_PROCESS, gettid(), 15); // Linux ignores QThread's priorities
+    // Linux ignores QThread's priorities. Any nicer, and other programs on a busy machine would starve the job.
+    setpriority(PRIO_PROCESS, gettid(), 5);
 #else
     QThread::currentThread()->setPriority(QThread::LowestPriority);
 #endif

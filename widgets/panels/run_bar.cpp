@@ -25,7 +25,7 @@ RunBar::RunBar(OpenProject& project, const QList<QAction*>& buttons)
         box->setObjectName(title.toLower());
         box->setFocusPolicy(Qt::TabFocus);
         box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        box->setMinimumContentsLength(10);
+
         layout->addSpacing(8);
         layout->addWidget(plainLabel(title));
         layout->addWidget(box);
@@ -57,7 +57,11 @@ void RunBar::listRuns() {
         for (const QString& name : names)
             box->addItem(name, name);
         box->setCurrentIndex(shown != nullptr ? box->findData(shown->run.name()) : 0);
-        box->setToolTip(shown != nullptr ? plainToolTip(shown->results->record().describe()) : QString());
+        box->setMinimumContentsLength(std::clamp(static_cast<int>(box->currentText().size()), 10, 32));
+        box->updateGeometry();
+        box->setToolTip(shown != nullptr
+                            ? plainToolTip(shown->run.name() + u": "_s + shown->results->record().describe())
+                            : QString());
         box->setEnabled(!names.isEmpty());
         box->view()->setMinimumWidth(std::min(box->view()->sizeHintForColumn(0) + 30, 600));
     }
