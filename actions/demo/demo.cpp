@@ -93,6 +93,7 @@ void importDemoData(const Project& project, JobContext& job) {
 }
 
 QList<TrainRequest> demoRuns() {
+    // Plainer than the preset, which makes no mistakes here but the planted ones, and so leaves nothing to look into.
     const QMap<QString, QString> small{{u"widths"_s, u"16,32,32,64"_s},
                                        {u"strides"_s, u"1,2,1,2"_s},
                                        {u"frames"_s, u"16"_s},
@@ -101,7 +102,11 @@ QList<TrainRequest> demoRuns() {
                                        {u"stretch"_s, u"0.05"_s},
                                        {u"tilt"_s, u"3"_s},
                                        {u"epochs"_s, u"24"_s},
-                                       {u"jitter"_s, u"0"_s}};
+                                       {u"jitter"_s, u"0"_s},
+                                       {u"with_motion"_s, u"no"_s},
+                                       {u"align"_s, u"none"_s},
+                                       {u"centre"_s, u"first"_s},
+                                       {u"crop"_s, u"0.8"_s}};
     return {{.run = u"teacher"_s, .model = u"aagcn"_s, .settings = small, .resume = true},
             {.run = u"student"_s, .model = u"agcnnet"_s, .teacher = u"teacher"_s, .settings = small, .resume = true}};
 }
