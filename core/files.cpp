@@ -23,7 +23,7 @@ QByteArray readWhole(const QString& path) {
 }
 
 QByteArray toUtf8(const QByteArray& bytes) {
-    return QTextStream(bytes).readAll().toUtf8();
+    return QStringConverter::encodingForData(bytes) ? QTextStream(bytes).readAll().toUtf8() : bytes;
 }
 
 QByteArray readText(const QString& path) {

@@ -38,7 +38,8 @@ const Importer* recognise(const QString& path) {
     const Importer* best = nullptr;
     Match bestMatch = Match::None;
     for (const Importer& importer : importers())
-        if (const Match match = importer.score(probe); match > bestMatch) {
+        if (const Match match = bestMatch == Match::NameAndContent ? Match::None : importer.score(probe);
+            match > bestMatch) {
             best = &importer;
             bestMatch = match;
         }

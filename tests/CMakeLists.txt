@@ -49,3 +49,7 @@ target_link_libraries(window_tests PRIVATE kinelens_window)
 
 kinelens_tests(window_bench widgets support/window_main.cpp bench/window_bench.cpp)
 target_link_libraries(window_bench PRIVATE kinelens_window)
+
+add_executable(read_bench bench/read_bench.cpp)
+kinelens_configure(read_bench core)
+target_link_libraries(read_bench PRIVATE kinelens_importers)

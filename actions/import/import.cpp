@@ -11,6 +11,8 @@
 #include <QLocale>
 #include <QLockFile>
 
+#include <future>
+
 namespace kinelens {
 namespace {
 
@@ -32,20 +34,26 @@ public:
         : project_(project), job_(job), ids_(loadCatalog(project), found.files), result_{.problems = found.problems} {}
 
     ImportResult run(std::span<const FoundFile> files) {
+        // Storing takes one thread, so the next batch is read meanwhile.
+        const auto readFrom = [&](qsizetype first) {
+            return std::async(std::launch::async, &Import::readBatch, this, files.subspan(first));
+        };
+        auto next = readFrom(0);
         for (qsizetype done = 0; done < std::ssize(files);) {
             job_.report({.stage = u"Importing"_s, .done = done, .total = std::ssize(files)});
-            std::vector<Item> batch = readBatch(files.subspan(done));
+            std::vector<Item> batch = next.get();
+            done += std::ssize(batch);
+            next = readFrom(done);
             for (Item& item : batch)
                 place(item);
             store(batch);
-            done += std::ssize(batch);
         }
         job_.report({.stage = u"Importing"_s, .done = std::ssize(files), .total = std::ssize(files)});
         return result_;
     }
 
 private:
-    std::vector<Item> readBatch(std::span<const FoundFile> files) {
+    std::vector<Item> readBatch(std::span<const FoundFile> files) const {
         std::vector<Item> batch;
         qint64 bytes = 0;
         for (const FoundFile& file : files) {

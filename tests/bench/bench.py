@@ -75,6 +75,14 @@ def bench_import(name: str, folder: Path, read: Callable[[Path], object], projec
     row(f"import {len(files)} files of {name}", timed(lambda: kinelens("import", project, folder)), peer)
 
 
+def bench_reading(folder: Path) -> None:
+    files = sorted(folder.iterdir())
+    peer = timed(lambda: list(map(read_ntu_as_usual, files)))
+    times = subprocess.run([BIN / "read_bench", folder], check=True, capture_output=True, text=True).stdout.split()
+    for threads, seconds in zip(("one thread", "all threads"), times, strict=True):
+        row(f"read {len(files)} NTU files (the usual reader), {threads}", float(seconds), peer)
+
+
 def bench_training(project: Path, model: str, preset: str, *flags: str) -> None:
     name = f"{model}-{preset}"
     flags = ("--model", model, "--preset", preset, "--set", "epochs=2", "--set", "with_motion=no", "--json", *flags)
@@ -100,11 +108,14 @@ def main() -> None:
         project, copies = scratch / "nucla", scratch / "copies"
         copies.mkdir()
         clip = data / "ntu_made/S001C001P102R001A058.skeleton"
-        for index in range(6000):
+        for index in range(3000):
             shutil.copy(clip, copies / f"S001C001P{index // 60 + 1:03}R001A{index % 60 + 1:03}.skeleton")
+
+        os.sync()
 
         row("info", min(timed(lambda: kinelens("info", clip)) for _ in range(3)))
         bench_import("N-UCLA", data / "nucla/all_sqe", read_nucla, project)
+        bench_reading(copies)
         bench_import("NTU (the usual reader)", copies, read_ntu_as_usual, scratch / "ntu-usual")
         bench_import("NTU (a lean reader)", copies, read_ntu, scratch / "ntu-lean")
         for model in ("agcnnet", "aagcn"):
