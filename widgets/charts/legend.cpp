@@ -27,6 +27,8 @@ double paintLegend(QPainter& painter, const QRectF& area, const QPalette& palett
     painter.setPen(palette.color(QPalette::PlaceholderText));
     write(legend.title + u' ');
     write(legend.lowText);
+    barWidth = std::max(
+        10.0, std::min(barWidth, area.right() - x - gap - painter.fontMetrics().horizontalAdvance(legend.highText)));
     QLinearGradient gradient(x, 0, x + barWidth, 0);
     for (qsizetype stop = 0; stop < legend.scale.stops.size(); ++stop)
         gradient.setColorAt(static_cast<double>(stop) / static_cast<double>(legend.scale.stops.size() - 1),

@@ -5,6 +5,7 @@
 
 #include <QApplication>
 #include <QPalette>
+#include <QWidget>
 
 namespace kinelens {
 
@@ -29,6 +30,12 @@ void applyTheme(bool dark) {
 
 bool themeIsDark() {
     return QApplication::palette().color(QPalette::Base).lightness() < 128;
+}
+
+void outlineCheckBoxes(QWidget* widget) {
+    QPalette palette = widget->palette();
+    if (themeIsDark()) palette.setColor(QPalette::Window, palette.color(QPalette::Text));
+    widget->setPalette(palette);
 }
 
 QColor rightColour() {

@@ -1,5 +1,7 @@
 #include "widgets/dialogs/export_dialog.h"
 
+#include "widgets/common/theme.h"
+
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
@@ -14,6 +16,7 @@ ExportDialog::ExportDialog(OpenProject& project, BackgroundWork& work, QWidget* 
                             {{u"Choose…"_s, [this] { choosePath(); }}})),
       where_(form()->addText(u"Clips"_s, u"all, or a query: subject in (2, 4)"_s)),
       overwrite_(new QCheckBox(u"Allow overwriting"_s)) {
+    outlineCheckBoxes(overwrite_);
     form()->addRow(QString(), overwrite_);
     body()->addLayout(form());
     resize(600, sizeHint().height());

@@ -1,6 +1,9 @@
 #include "widgets/dialogs/fuse_dialog.h"
 
+#include "widgets/common/theme.h"
+
 #include <QHeaderView>
+#include <QScrollBar>
 #include <QTableWidget>
 
 namespace kinelens {
@@ -11,6 +14,12 @@ FuseDialog::FuseDialog(OpenProject& project, BackgroundWork& work, QWidget* pare
     runs_->setHorizontalHeaderLabels({u"run"_s, u"weight"_s});
     runs_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
     runs_->verticalHeader()->hide();
+    outlineCheckBoxes(runs_);
+    for (QWidget* part : std::initializer_list<QWidget*>{runs_->horizontalHeader(), runs_->verticalScrollBar()}) {
+        QPalette plain;
+        plain.setColor(QPalette::Window, palette().color(QPalette::Window));
+        part->setPalette(plain);
+    }
     runs_->setEditTriggers(QAbstractItemView::AllEditTriggers);
     for (const QString& name : project.runNames(RunState::Finished)) {
         const auto isShown = [&](const ShownRun* shown) { return shown != nullptr && shown->run.name() == name; };

@@ -18,7 +18,8 @@ ViewControls::ViewControls(CurrentClip& current, const Commands& commands) : cur
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(quietLabel(u"Attention of"_s));
-    layout->addWidget(layers_);
+    layers_->setMaximumWidth(36 * fontMetrics().averageCharWidth() + 40);
+    layout->addWidget(layers_, 1);
     layout->addStretch();
     graph_ = addSwitch(commands, u"Graph"_s, u"Show the learned graph"_s, Qt::CTRL | Qt::Key_G);
     trails_ = addSwitch(commands, u"Trails"_s, u"Show the joints' trails"_s, Qt::CTRL | Qt::Key_J);
