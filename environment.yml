@@ -26,6 +26,11 @@ dependencies:
   - libmatio=1.5
   - ezc3d=1.6
   - libzip=1.12
+  - flatbuffers=25.12
+  - blosc=1.21
+  - lz4-c=1.10
+  - zstd=1.5
+  - xxhash=0.8
   - simdjson=4.6
   - fast_float=8.1
   - cli11=2.7

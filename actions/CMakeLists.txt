@@ -9,6 +9,8 @@ kinelens_library(kinelens_actions
     demo/demo.cpp
     demo/synthetic_actions.cpp
     demo/synthetic_body.cpp
+    demo/synthetic_events.cpp
+    import/bundled_labels.cpp
     import/clip_ids.cpp
     import/find_files.cpp
     import/import.cpp

@@ -18,8 +18,9 @@ void Ensemble::add(const Project& project, const StoredRun& run, double weight, 
 
 QString Ensemble::objection(const QString& kind, const QJsonObject& details) const {
     for (const Member& member : members_) {
-        QString text = kind == member.model.streamKind ? member.model.pipeline->objection(details)
-                                                       : u"It holds no %1."_s.arg(member.model.streamKind);
+        QString text = kind == member.model.streamKind
+                           ? member.model.pipeline->objection(details)
+                           : u"It lacks %1."_s.arg(streamKinds().get(member.model.streamKind).noun);
         if (!text.isEmpty()) return text;
     }
     return {};

@@ -78,7 +78,7 @@ public:
                 stem = plain + u'~' + QString::number(number);
             taken << stem.toCaseFolded();
             QStringList row{stem + u'.' + exporter.name, clip.id, catalog_.className(clip.label)};
-            writeFile(folder.filePath(row.first()), exporter.write(stream, {.doubtfulAsMissing = true}));
+            exporter.write(stream, {.doubtfulAsMissing = true}, folder.filePath(row.first()));
             for (const QString& name : attributes)
                 row << clip.attributes.value(name).toString();
             for (const Split& split : splits_)
@@ -113,9 +113,8 @@ private:
 } // namespace
 
 void convert(Recording recording, const QString& path, const WriteOptions& options) {
-    const Exporter& exporter = exporters().get(QFileInfo(path).suffix().toLower());
-    if (exporter.kind != recording.kind) refuse(u"A %1 cannot be written as .%2."_s.arg(recording.kind, exporter.name));
-    writeFile(path, exporter.write(*openStream(std::move(recording)), options));
+    const Exporter& exporter = exporters(recording.kind).get(QFileInfo(path).suffix().toLower());
+    exporter.write(*openStream(std::move(recording)), options, path);
 }
 
 QStringList exportFormats() {
@@ -143,7 +142,7 @@ qsizetype exportClips(const Project& project, const ExportRequest& request, JobC
     if (const QString format = formatOf(request); format == u"pyskl")
         writeFile(request.path, [&](QIODevice& file) { clips.writePyskl(file); });
     else
-        clips.writeFolder(request.path, exporters().get(format));
+        clips.writeFolder(request.path, exporters(skeletonKindName).get(format));
     return clips.count();
 }
 

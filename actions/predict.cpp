@@ -39,7 +39,7 @@ void scoreMissingClips(const Project& project, const Catalog& catalog, const Sto
 }
 
 QList<Guess> guessesForFile(const Ensemble& ensemble, const FoundFile& file, JobContext& job) {
-    Recording recording = file.read();
+    Recording recording = file.read({.onRows = [&](qint64) { job.stopIfCancelled(); }});
     if (const QString objection = ensemble.objection(recording.kind, recording.details); !objection.isEmpty())
         fail(objection);
     return ensemble.runOn(*openStream(std::move(recording)), false, job).guesses;
@@ -102,7 +102,7 @@ Inspection Inspector::inspect(const Project& project, const StoredRun& run, cons
         run_ = run;
     }
     const StreamInfo* stream = clip.stream(ensemble_->streamKind());
-    if (stream == nullptr) fail(u"This clip has no %1."_s.arg(ensemble_->streamKind()));
+    if (stream == nullptr) fail(u"This clip lacks %1."_s.arg(streamKinds().get(ensemble_->streamKind()).noun));
     if (const QString objection = ensemble_->objection(stream->kind, stream->details); !objection.isEmpty())
         fail(objection);
     Inspection inspection = ensemble_->runOn(*project.openStream(*stream), true, job);

@@ -18,6 +18,13 @@ function(kinelens_configure name prelude)
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
 endfunction()
 
+# For files whose loops run once for every event, and should be vectorised wherever they can be.
+function(kinelens_hot_sources)
+    if(NOT MSVC)
+        set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+    endif()
+endfunction()
+
 function(kinelens_library name)
     add_library(${name} STATIC ${ARGN})
     kinelens_configure(${name} core)

@@ -31,12 +31,23 @@ struct StreamInfo {
     qint64 toStreamTime(qint64 clipUs) const { return qRound64(static_cast<double>(clipUs - offsetUs) * rate); }
 };
 
+/// A labelled span of a clip, on its clock.
+struct Interval {
+    QString tier;
+    QString label; ///< A class's id.
+    qint64 beginUs = 0;
+    qint64 endUs = 0;
+
+    bool operator==(const Interval&) const = default;
+};
+
 struct Clip {
     QString id;
     QString label; ///< A class's id, or empty.
     QString importedLabel;
     QVariantMap attributes;
     QList<StreamInfo> streams;
+    QList<Interval> intervals;
 
     const StreamInfo* stream(const QString& kind) const;
 };

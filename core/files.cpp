@@ -9,6 +9,12 @@
 #include <QStandardPaths>
 #include <QTextStream>
 
+#ifdef Q_OS_WIN
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
 namespace kinelens {
 
 QByteArray readBytes(const QString& path, qint64 most) {
@@ -58,6 +64,16 @@ void writeFile(const QString& path, const QByteArray& bytes) {
 
 void writeJson(const QString& path, const QJsonObject& object) {
     writeFile(path, QJsonDocument(object).toJson());
+}
+
+void flushToDisk(const QString& path) {
+    QFile file(path);
+#ifdef Q_OS_WIN
+    const bool flushed = file.open(QIODevice::ReadWrite) && _commit(file.handle()) == 0;
+#else
+    const bool flushed = file.open(QIODevice::ReadWrite) && fsync(file.handle()) == 0;
+#endif
+    if (!flushed) fail(u"Cannot write %1: %2."_s.arg(path, qt_error_string()));
 }
 
 void makeFolder(const QString& path) {

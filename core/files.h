@@ -30,6 +30,9 @@ void writeFile(const QString& path, const std::function<void(QIODevice&)>& write
 void writeFile(const QString& path, const QByteArray& bytes);
 void writeJson(const QString& path, const QJsonObject& object);
 
+/// For a file that a library wrote.
+void flushToDisk(const QString& path);
+
 void makeFolder(const QString& path);
 
 /// The JSON files of one folder of resources/, and of the user's own folder of that name, whose files win.

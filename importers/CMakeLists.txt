@@ -2,18 +2,50 @@ find_package(FastFloat REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(ezc3d REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
+find_package(flatbuffers REQUIRED)
+find_library(BLOSC_LIBRARY blosc REQUIRED)
+find_library(LZ4_LIBRARY lz4 REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(OUTPUT ${generated}/aedat4_generated.h
+    COMMAND flatbuffers::flatc --cpp -o ${generated} ${CMAKE_CURRENT_SOURCE_DIR}/events/aedat4.fbs
+    DEPENDS events/aedat4.fbs)
 
 kinelens_library(kinelens_importers
     exporter.cpp
     importer.cpp
     containers/csv_rows.cpp
+    containers/hdf5_rows.cpp
     containers/json_file.cpp
+    containers/mat_file.cpp
     containers/nd_array.cpp
     containers/pickle.cpp
     containers/pickle_machine.cpp
     containers/pickle_writer.cpp
     containers/zip_archive.cpp
+    events/aedat2.cpp
+    events/aedat3.cpp
+    events/aedat4.cpp
+    events/aedat4_writer.cpp
+    events/column_guess.cpp
+    events/decoding.cpp
+    events/ecf.cpp
+    events/event_hdf5.cpp
+    events/event_mat.cpp
+    events/event_npy.cpp
+    events/event_selection.cpp
+    events/event_stream_format.cpp
+    events/event_table.cpp
+    events/event_text.cpp
+    events/event_writers.cpp
+    events/evt_decoders.cpp
+    events/interval_sheet.cpp
+    events/nmnist.cpp
+    events/packet_compression.cpp
+    events/prophesee.cpp
+    ${generated}/aedat4_generated.h
     naming/dataset.cpp
     naming/name_pattern.cpp
     skeleton/alphapose.cpp
@@ -41,5 +73,8 @@ kinelens_library(kinelens_importers
     skeleton/utkinect.cpp
     skeleton/writers.cpp
 )
+kinelens_hot_sources(events/evt_decoders.cpp)
+target_include_directories(kinelens_importers SYSTEM PRIVATE ${generated})
 target_link_libraries(kinelens_importers PUBLIC kinelens_core
-    PRIVATE FastFloat::fast_float simdjson::simdjson HighFive::HighFive ezc3d ${MATIO_LIBRARY} ${ZIP_LIBRARY})
+    PRIVATE FastFloat::fast_float simdjson::simdjson HighFive::HighFive ezc3d ${MATIO_LIBRARY} ${ZIP_LIBRARY}
+    ${BLOSC_LIBRARY} ${LZ4_LIBRARY} ${ZSTD_LIBRARY})

@@ -2,20 +2,31 @@
 
 #include "core/streams/stream.h"
 
+#include <QRect>
+
 namespace kinelens {
 
 struct WriteOptions {
     std::optional<qsizetype> frame; ///< One alone, from 0. A picture shows the middle one unless told.
     bool doubtfulAsMissing = false; ///< For a format with no place for confidences. Otherwise values are as stored.
+
+    // For events.
+    std::optional<QRect> crop;
+    bool upright = false;
+    QJsonObject filters;                     ///< See NoiseSettings.
+    std::function<void(qint64 more)> onRows; ///< It may throw, to cancel.
 };
 
 /// Writes one stream as one file.
 struct Exporter {
     QString name; ///< The file's suffix.
-    QString kind;
-    std::function<QByteArray(const Stream&, const WriteOptions&)> write;
+    std::function<void(const Stream&, const WriteOptions&, const QString& path)> write;
 };
 
-Registry<Exporter>& exporters();
+/// Those for one kind of stream.
+Registry<Exporter>& exporters(const QString& kind);
+
+/// Throws UsageError if the stream has no such frame.
+qsizetype checkedFrame(const Stream& stream, qsizetype frame);
 
 } // namespace kinelens

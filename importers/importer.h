@@ -1,16 +1,20 @@
 #pragma once
 
 #include "core/split.h"
-#include "core/streams/stream.h"
+#include "core/streams/read_context.h"
 
 namespace kinelens {
 
 /// What an importer judges a file by.
 struct FileProbe {
+    static constexpr qint64 mostBytes = 4096;
+
+    QString path;
     QString name;
-    QString suffix;   ///< In lower case.
-    QString head;     ///< The first few kilobytes, as text.
-    QByteArray bytes; ///< The same, as they are.
+    QString suffix;             ///< In lower case.
+    QString head;               ///< The first few kilobytes, as text.
+    QByteArray bytes;           ///< The same, as they are.
+    bool asksForEvents = false; ///< The user has named columns of events.
 };
 
 /// How sure an importer is. The name alone is enough to claim a file, so that a damaged one gets its own format's
@@ -33,6 +37,10 @@ struct ReadOptions {
     QString up;
     QString axes; ///< The order of an array's, such as "NCTVM".
     double framesPerSecond = 0;
+    QString columns; ///< Of a table of events, such as "t,x,y,p".
+    QString timeUnit;
+    QString sensor;      ///< Such as "346x260".
+    int turnDegrees = 0; ///< Clockwise, to bring a sensor upright.
 
     /// Throws UsageError if one cannot be used on any file.
     void check() const;
@@ -42,7 +50,7 @@ struct ReadOptions {
 /// One recording within a file.
 struct Member {
     QString name; ///< Empty if it is the whole file.
-    std::function<Recording(const ReadOptions&)> read;
+    std::function<Recording(const ReadOptions&, const ReadContext&)> read;
     QString className;
     std::optional<qint64> classNumber; ///< For where nothing gives the class a name.
     QMap<QString, Part> splits;
@@ -62,7 +70,7 @@ struct Importer {
 Registry<Importer>& importers();
 
 /// The importer with the best score, or null.
-const Importer* recognise(const QString& path);
+const Importer* recognise(const QString& path, const ReadOptions& options = {});
 
 /// Why a file that no importer claims cannot be read.
 QString whyUnrecognised(const QString& path);

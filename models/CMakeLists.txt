@@ -5,6 +5,10 @@ kinelens_library(kinelens_models
     model.cpp
     settings.cpp
     training_settings.cpp
+    events/event_models.cpp
+    events/event_pipeline.cpp
+    events/graph_pipeline.cpp
+    events/image_pipeline.cpp
     skeleton/body_graph.cpp
     skeleton/preprocessing.cpp
     skeleton/six_stream.cpp

@@ -1,6 +1,7 @@
 #include "models/model.h"
 
 #include "core/files.h"
+#include "models/events/event_models.h"
 #include "models/skeleton/six_stream.h"
 #include "models/skeleton/skeleton_models.h"
 #include "models/training_settings.h"
@@ -38,6 +39,8 @@ Registry<Model>& models() {
         for (const Model& model : skeletonNetworks())
             registry.add(model);
         registry.add(sixStreamModel());
+        for (const Model& model : eventModels())
+            registry.add(model);
         return registry;
     }();
     return all;

@@ -1,4 +1,4 @@
-set(vtk_modules CommonCore CommonDataModel FiltersCore FiltersSources GUISupportQt RenderingCore RenderingOpenGL2)
+set(vtk_modules CommonCore CommonDataModel FiltersCore FiltersSources GUISupportQt RenderingCore RenderingFreeType RenderingOpenGL2)
 find_package(VTK REQUIRED COMPONENTS ${vtk_modules})
 list(TRANSFORM vtk_modules PREPEND VTK::)
 
@@ -7,6 +7,9 @@ kinelens_widgets_library(kinelens_viz
     orbit_camera.cpp
     scene.cpp
     scene_widget.cpp
+    events/event_content.cpp
+    events/event_scene.cpp
+    events/picture_column.cpp
     skeleton/skeleton_content.cpp
     skeleton/skeleton_overlays.cpp
     skeleton/skeleton_scene.cpp

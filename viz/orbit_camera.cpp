@@ -25,6 +25,10 @@ void OrbitCamera::frame(QVector3D centre, QSizeF reach, bool flat) {
     apply();
 }
 
+void OrbitCamera::setHome(float azimuthDegrees, float elevationDegrees) {
+    view_ = home_ = {.azimuthDegrees = azimuthDegrees, .elevationDegrees = elevationDegrees};
+}
+
 void OrbitCamera::setAspect(double aspect) {
     aspect_ = aspect;
     apply();
@@ -50,7 +54,7 @@ void OrbitCamera::zoom(double factor) {
 }
 
 void OrbitCamera::reset() {
-    view_ = flat_ ? View{.azimuthDegrees = 0, .elevationDegrees = 4} : View();
+    view_ = flat_ ? View{.azimuthDegrees = 0, .elevationDegrees = 4} : home_;
     apply();
 }
 

@@ -16,7 +16,10 @@ public:
     /// Takes in what lies within `reach` of the centre, across and up. The angle and zoom that the user chose stay, so
     /// that clips can be compared. A flat subject is first seen from the front.
     void frame(QVector3D centre, QSizeF reach, bool flat);
+    /// The angles that it starts at, and that reset() goes back to.
+    void setHome(float azimuthDegrees, float elevationDegrees);
     void setAspect(double aspect);
+    /// Movements are shares of the view's height.
     void orbit(QPointF movement);
     void pan(QPointF movement);
     void zoom(double factor);
@@ -39,6 +42,7 @@ private:
     QSizeF reach_{1, 1};
     double aspect_ = 1;
     bool flat_ = false;
+    View home_;
     View view_;
 };
 

@@ -1,11 +1,12 @@
 #include "viz/scene.h"
 
+#include "viz/events/event_scene.h"
 #include "viz/skeleton/skeleton_scene.h"
 
 namespace kinelens {
 
 Registry<SceneKind>& sceneKinds() {
-    static Registry<SceneKind> kinds(u"view"_s, {skeletonSceneKind()});
+    static Registry<SceneKind> kinds(u"view"_s, {skeletonSceneKind(), eventSceneKind()});
     return kinds;
 }
 

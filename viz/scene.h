@@ -2,11 +2,11 @@
 
 #include "core/streams/explanation.h"
 #include "core/streams/stream.h"
+#include "viz/orbit_camera.h"
 
 #include <QColor>
-#include <QPointF>
 
-class vtkRenderer;
+class vtkRenderWindow;
 
 namespace kinelens {
 
@@ -14,44 +14,71 @@ namespace kinelens {
 class SceneContent {
 public:
     virtual ~SceneContent() = default;
+
+    QString caption;
+    QJsonObject used; ///< The value that it took for each slider.
 };
 
 /// What a scene draws beside the stream itself, where its kind has them.
 struct Overlays {
-    bool graph = false; ///< The explanation's.
+    bool graph = false; ///< The one that a model learned, or gets.
     bool trails = false;
+    bool filters = false;
+
+    bool operator==(const Overlays&) const = default;
 };
 
-/// Draws one kind of stream. It knows no widget: add its renderer to any vtkRenderWindow.
+/// What to load of a stream.
+struct SceneRequest {
+    TimeRange range;
+    Overlays overlays;
+    QJsonObject input; ///< An explanation's, if there is one for this stream.
+    QJsonObject moved; ///< The sliders that the user has moved.
+
+    bool operator==(const SceneRequest&) const = default;
+};
+
+/// Draws one kind of stream. It knows no widget: add it to any vtkRenderWindow.
 class Scene {
 public:
     virtual ~Scene() = default;
-    virtual vtkRenderer* renderer() const = 0;
+
+    virtual void addTo(vtkRenderWindow* window) = 0;
+    virtual OrbitCamera& camera() = 0;
 
     /// With `reframe` the camera moves to take it in, as for a new clip. Null empties the scene.
     virtual void setContent(std::shared_ptr<const SceneContent> content, bool reframe) = 0;
     virtual void setTime(qint64 streamUs) = 0;
     /// An empty one turns the colouring off.
     virtual void setExplanation(const Explanation& explanation) = 0;
+    /// Whether the explanation's parts colour anything, and so need their legend.
+    virtual bool showsWeights() const = 0;
     virtual void setOverlays(Overlays overlays) = 0;
     virtual void setColours(const QColor& background, const QColor& foreground) = 0;
+    /// In the window's own units, of which each is `pixelRatio` pixels.
+    virtual void setSize(QSize size, double pixelRatio) = 0;
+};
 
-    /// The view's width over its height.
-    virtual void setAspect(double aspect) = 0;
-
-    /// Movements are shares of the view's height.
-    virtual void orbit(QPointF movement) = 0;
-    virtual void pan(QPointF movement) = 0;
-    virtual void zoom(double factor) = 0;
-    virtual void resetView() = 0;
+/// A value of SceneRequest::moved.
+struct SceneSlider {
+    QString key;
+    QString title;
+    QString help;
+    QString unit;
+    QList<double> stops;                  ///< A stop at 0 is shown as off.
+    bool Overlays::* shownWith = nullptr; ///< Null for always.
 };
 
 /// The drawing half of a kind of stream, under the same name as in streamKinds().
 struct SceneKind {
     QString name;
-    QString partName; ///< What an explanation weighs, for its legend.
+    QString partName;                 ///< What an explanation weighs, for its legend.
+    QList<bool Overlays::*> overlays; ///< Those that it draws.
+    QList<SceneSlider> sliders;
+    /// What to have loaded at a time. It keeps of `wanted` only what matters to the loading, and reads nothing.
+    std::function<SceneRequest(const Stream& stream, qint64 streamUs, SceneRequest wanted)> request;
     /// It reads from the disk, so call it off the window's thread.
-    std::function<std::shared_ptr<const SceneContent>(const Stream& stream, TimeRange range)> load;
+    std::function<std::shared_ptr<const SceneContent>(const Stream& stream, const SceneRequest& request)> load;
     std::function<std::unique_ptr<Scene>()> makeScene;
 };
 

@@ -22,7 +22,7 @@ SceneWidget::SceneWidget(std::unique_ptr<Scene> scene, QWidget* parent)
     surface_->setAttribute(Qt::WA_TransparentForMouseEvents);
     surface_->setFocusPolicy(Qt::NoFocus);
     surface_->renderWindow()->SetMultiSamples(0); // several times slower in software
-    surface_->renderWindow()->AddRenderer(scene_->renderer());
+    scene_->addTo(surface_->renderWindow());
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(surface_);
@@ -46,7 +46,8 @@ Scene& SceneWidget::change() {
 bool SceneWidget::event(QEvent* event) {
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::Show)
         change().setColours(palette().color(QPalette::Base), palette().color(QPalette::Text));
-    if (event->type() == QEvent::Resize) change().setAspect(std::max(1.0, 1.0 * width()) / std::max(1, height()));
+    if (event->type() == QEvent::Resize || event->type() == QEvent::DevicePixelRatioChange)
+        change().setSize(size().expandedTo({8, 8}), devicePixelRatio());
     return QWidget::event(event);
 }
 
@@ -57,17 +58,17 @@ void SceneWidget::mousePressEvent(QMouseEvent* event) {
 void SceneWidget::mouseMoveEvent(QMouseEvent* event) {
     const QPointF movement = (event->position() - std::exchange(lastMouse_, event->position())) / height();
     if (event->buttons() == Qt::LeftButton && !event->modifiers().testFlag(Qt::ShiftModifier))
-        change().orbit(movement);
+        change().camera().orbit(movement);
     else
-        change().pan(movement);
+        change().camera().pan(movement);
 }
 
 void SceneWidget::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
-    change().resetView();
+    change().camera().reset();
 }
 
 void SceneWidget::wheelEvent(QWheelEvent* event) {
-    change().zoom(std::pow(1.0015, event->angleDelta().y()));
+    change().camera().zoom(std::pow(1.0015, event->angleDelta().y()));
 }
 
 } // namespace kinelens

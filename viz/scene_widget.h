@@ -20,6 +20,7 @@ public:
 
     /// The scene, which is drawn again once the caller is done with it. Many changes make one drawing.
     Scene& change();
+    const Scene& scene() const { return *scene_; }
 
 protected:
     bool event(QEvent* event) override;

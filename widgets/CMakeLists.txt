@@ -39,6 +39,7 @@ kinelens_widgets_library(kinelens_widgets
     panels/stream_view.cpp
     panels/timeline.cpp
     panels/view_controls.cpp
+    panels/view_sliders.cpp
     state/background_work.cpp
     state/clip_table_model.cpp
     state/current_clip.cpp

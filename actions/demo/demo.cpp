@@ -1,5 +1,7 @@
 #include "actions/demo/demo.h"
 
+#include "actions/demo/synthetic_events.h"
+#include "actions/export.h"
 #include "actions/import/import.h"
 #include "core/files.h"
 #include "core/parallel.h"
@@ -51,7 +53,7 @@ QByteArray answerKey() {
 
 } // namespace
 
-void writeSyntheticRecordings(const QString& folder, int subjects, int takes, JobContext& job) {
+void writeSyntheticRecordings(const QString& folder, int subjects, int takes, JobContext& job, bool withEvents) {
     makeFolder(folder);
     for (int subject = 1; subject <= subjects; ++subject) {
         job.stopIfCancelled();
@@ -60,11 +62,16 @@ void writeSyntheticRecordings(const QString& folder, int subjects, int takes, Jo
         parallelFor(std::ssize(written), [&](qsizetype index) {
             const Take take =
                 takeNamed(static_cast<SyntheticAction>(index / takes), subject, static_cast<int>(index % takes) + 1);
-            const QString path = folder + u'/' + take.name() + u".skeleton"_s;
+            const QString path = folder + u'/' + take.name();
             // A planted take gets a number of its own, so that it is no copy of another.
             const int number = take.named == take.performed ? take.take : 100 + take.take;
-            if (!QFileInfo::exists(path))
-                written[index] = attempt([&] { writeFile(path, toNtuText(perform(take.performed, subject, number))); });
+            written[index] = attempt([&] {
+                const Skeletons performance = perform(take.performed, subject, number);
+                if (const QString file = path + u".skeleton"_s; !QFileInfo::exists(file))
+                    writeFile(file, toNtuText(performance));
+                if (const QString file = path + u".aedat4"_s; withEvents && !QFileInfo::exists(file))
+                    convert(filmEvents(performance, subject * written.size() + index), file, {});
+            });
         });
         for (const Result<void>& result : written)
             if (!result) fail(result.error().message);
@@ -86,7 +93,7 @@ Project openDemoProject(const QString& folder) {
 void importDemoData(const Project& project, JobContext& job) {
     const QString folder = QDir(project.folder()).filePath(recordingsFolder);
     writeFile(project.folder() + u"/README.txt"_s, answerKey());
-    writeSyntheticRecordings(folder, 12, 4, job);
+    writeSyntheticRecordings(folder, 12, 4, job, true);
     const ImportResult result = importFiles(project, findFiles({.paths = {folder}}, job), job);
     if (!result.problems.isEmpty()) fail(result.problems.first().path + u": "_s + result.problems.first().text);
     job.note(result.summary());
@@ -106,8 +113,15 @@ QList<TrainRequest> demoRuns() {
                                        {u"with_motion"_s, u"no"_s},
                                        {u"align"_s, u"none"_s},
                                        {u"centre"_s, u"first"_s},
+                                       {u"warp"_s, u"0"_s},
+                                       {u"smoothing"_s, u"0.1"_s},
+                                       {u"test_samplings"_s, u"1"_s},
                                        {u"crop"_s, u"0.8"_s}};
-    return {{.run = u"teacher"_s, .model = u"aagcn"_s, .settings = small, .resume = true},
+    return {{.run = u"events"_s,
+             .model = u"ev-gait-3dgraph"_s,
+             .settings = {{u"epochs"_s, u"15"_s}, {u"test_samplings"_s, u"1"_s}},
+             .resume = true},
+            {.run = u"teacher"_s, .model = u"aagcn"_s, .settings = small, .resume = true},
             {.run = u"student"_s, .model = u"agcnnet"_s, .teacher = u"teacher"_s, .settings = small, .resume = true}};
 }
 

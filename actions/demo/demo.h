@@ -8,9 +8,9 @@
 
 namespace kinelens {
 
-/// Writes synthetic .skeleton files of every action, a few of them under the wrong class, and a note that says which.
-/// Files that are there already are left alone.
-void writeSyntheticRecordings(const QString& folder, int subjects, int takes, JobContext& job);
+/// Writes synthetic .skeleton files of every action, and if asked their events, a few of them under the wrong class,
+/// and a note that says which. Files that are there already are left alone.
+void writeSyntheticRecordings(const QString& folder, int subjects, int takes, JobContext& job, bool withEvents = false);
 
 /// Where the demo lives unless the user names a folder.
 QString defaultDemoFolder();
@@ -21,7 +21,7 @@ Project openDemoProject(const QString& folder);
 /// Generates and imports whatever the demo's project lacks.
 void importDemoData(const Project& project, JobContext& job);
 
-/// The teacher, then the student. Each resumes, so the demo can be stopped and run again.
+/// A model of the events, the teacher, then the student. Each resumes, so the demo can be stopped and run again.
 QList<TrainRequest> demoRuns();
 
 /// Says which class to look at first.

@@ -1,5 +1,6 @@
 #include "actions/import/find_files.h"
 
+#include "actions/import/bundled_labels.h"
 #include "actions/import/label_table.h"
 #include "actions/import/list_recordings.h"
 #include "core/catalog.h"
@@ -73,12 +74,12 @@ private:
     QSet<QString> visited_;
 };
 
-void recogniseAll(QList<Candidate>& candidates, JobContext& job) {
+void recogniseAll(QList<Candidate>& candidates, const ReadOptions& options, JobContext& job) {
     const std::span all(candidates);
     parallelFor(std::ssize(all), [&](qsizetype index) {
         Candidate& candidate = all[index];
         if (job.cancelRequested() || !candidate.problem.isEmpty()) return;
-        const auto importer = attempt([&] { return recognise(candidate.file.path); });
+        const auto importer = attempt([&] { return recognise(candidate.file.path, options); });
         if (importer)
             candidate.file.importer = *importer;
         else
@@ -196,12 +197,15 @@ FoundFiles findFiles(const ImportRequest& request, JobContext& job) {
     Search search(job);
     for (const QString& path : request.paths)
         search.add(path);
-    recogniseAll(search.candidates, job);
+    recogniseAll(search.candidates, request.options, job);
 
     FoundFiles found;
     listRecordings(sortOut(search.candidates, pattern, found), request.options, found, job);
     applyDatasets(found.files);
+    applyIntervalSheets(found);
     applyOwnLabels(found.files);
+    applyFolderTrees(found);
+    applyListFiles(found);
     if (pattern) applyPattern(found, *pattern);
     if (!request.labels.isEmpty()) {
         applyLabelTable(found, request.labels);
@@ -209,7 +213,7 @@ FoundFiles findFiles(const ImportRequest& request, JobContext& job) {
     }
     applySkipLists(found);
     judgeTogether(found, job);
-    if (found.files.isEmpty() && found.problems.isEmpty() && found.skipped.isEmpty())
+    if (found.files.isEmpty() && found.problems.isEmpty() && found.skipped.isEmpty() && found.loneSheets.isEmpty())
         fail(u"There is no recording in %1. Kinelens reads %2."_s.arg(someOf(request.paths), readableFormats()));
     return found;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/jobs/job_context.h"
+#include "importers/events/interval_sheet.h"
 #include "importers/importer.h"
 #include "importers/naming/dataset.h"
 
@@ -28,15 +29,18 @@ struct FoundFile {
     bool classFromDataset = false;
     QVariantMap attributes;
 
-    Recording read() const { return member.read(options); }
+    QList<SheetRow> intervals;
+
+    Recording read(const ReadContext& context = {}) const { return member.read(options, context); }
 };
 
 struct FoundFiles {
     QList<FoundFile> files;
     QList<FileMessage> problems;
-    QStringList otherFiles; ///< In the folders, but not recordings.
-    QStringList skipped;    ///< On their data set's list of clips to leave out.
-    QStringList unmatched;  ///< Recordings that the pattern does not fit.
+    QList<FoundFile> loneSheets; ///< Of intervals, without their recordings.
+    QStringList otherFiles;      ///< In the folders, but not recordings.
+    QStringList skipped;         ///< On their data set's list of clips to leave out.
+    QStringList unmatched;       ///< Recordings that the pattern does not fit.
     QStringList notes;
 };
 

@@ -2,6 +2,7 @@
 
 #include "actions/import/clip_ids.h"
 #include "actions/import/list_recordings.h"
+#include "core/events/event_stream.h"
 #include "core/parallel.h"
 #include "core/query/clip_fields.h"
 #include "core/store/clip_store.h"
@@ -26,12 +27,19 @@ struct Item {
     Source source;
     Result<Recording> recording;
     bool isNew = false;
+    StreamInfo stream;
 };
 
 class Import {
 public:
     Import(const Project& project, const FoundFiles& found, JobContext& job)
-        : project_(project), job_(job), ids_(loadCatalog(project), found.files), result_{.problems = found.problems} {}
+        : project_(project), job_(job), before_(loadCatalog(project)), ids_(before_, found.files),
+          result_{.problems = found.problems} {
+        for (const FoundFile& sheet : found.loneSheets)
+            result_.problems << FileMessage{
+                .path = sheet.path,
+                .text = u"The recording that it labels is not among these. NAME_labels.csv goes beside NAME.aedat."_s};
+    }
 
     ImportResult run(std::span<const FoundFile> files) {
         // Storing takes one thread, so the next batch is read meanwhile.
@@ -41,6 +49,12 @@ public:
         auto next = readFrom(0);
         for (qsizetype done = 0; done < std::ssize(files);) {
             job_.report({.stage = u"Importing"_s, .done = done, .total = std::ssize(files)});
+            while (next.wait_for(std::chrono::milliseconds(300)) == std::future_status::timeout)
+                if (rowsRead_ > 0)
+                    job_.report({.stage = u"Importing"_s,
+                                 .done = done,
+                                 .total = std::ssize(files),
+                                 .detail = counted(rowsRead_, u"event"_s)});
             std::vector<Item> batch = next.get();
             done += std::ssize(batch);
             next = readFrom(done);
@@ -49,22 +63,30 @@ public:
             store(batch);
         }
         job_.report({.stage = u"Importing"_s, .done = std::ssize(files), .total = std::ssize(files)});
+        result_.clips = clipsAddedTo_.size();
+        for (const auto& [repair, more] : std::as_const(judgements_))
+            if (more > 0)
+                result_.repairs[repair].text += u" The same holds for %1."_s.arg(counted(more, u"more file"_s));
         return result_;
     }
 
 private:
-    std::vector<Item> readBatch(std::span<const FoundFile> files) const {
+    std::vector<Item> readBatch(std::span<const FoundFile> files) {
         std::vector<Item> batch;
         qint64 bytes = 0;
         for (const FoundFile& file : files) {
             if (std::ssize(batch) == mostFilesInBatch || bytes > mostSourceBytesInBatch) break;
             batch.push_back({.file = &file, .clipId = ids_.unchanged(file), .source = sourceOf(file)});
-            bytes += file.bytes;
+            bytes += file.bytes * (file.importer->kind == eventsKindName ? 4 : 1); // packed events grow in memory
         }
+        const ReadContext context{.scratchFolder = project_.arrays().folder(), .onRows = [&](qint64 more) {
+                                      job_.stopIfCancelled();
+                                      rowsRead_ += more;
+                                  }};
         parallelFor(std::ssize(batch), [&](qsizetype index) {
             Item& item = batch[index];
             if (!item.clipId.isEmpty() || job_.cancelRequested()) return;
-            item.recording = attempt([&] { return item.file->read(); });
+            item.recording = attempt([&] { return item.file->read(context); });
             if (item.recording) item.source.fingerprint = item.recording->fingerprint();
         });
         job_.stopIfCancelled();
@@ -83,56 +105,104 @@ private:
         if (!item.isNew) return;
         item.clipId = ids_.claimNew(file);
         QStringList notes = item.recording->notes;
-        if (!item.recording->judged.isEmpty()) notes << describeJudgements(item.recording->judged);
+        clipsAddedTo_ << item.clipId;
+        // The files of a data set are all judged alike, which is said once.
+        if (const QString judged = describeJudgements(item.recording->judged); judgements_.contains(judged)) {
+            ++judgements_[judged].second;
+        } else if (!judged.isEmpty()) {
+            judgements_[judged] = {result_.repairs.size(), 0};
+            notes << judged;
+        }
         if (item.clipId != file.name && item.clipId != withoutExtension(file.relativePath))
             notes << u"Another recording has its name, so it is the clip %1."_s.arg(inQuotes(item.clipId));
         if (!notes.isEmpty()) result_.repairs << FileMessage{.path = file.path, .text = notes.join(u' ')};
     }
 
-    void store(const std::vector<Item>& batch) {
-        std::vector<const NamedArrays*> groups;
-        for (const Item& item : batch)
-            if (item.isNew) groups.push_back(&item.recording->arrays);
-        const QString arraysFile = groups.empty() ? QString() : project_.arrays().write(groups);
+    /// The clips of one batch that belong to each data set, and to each split that came with the files.
+    struct Memberships {
+        QHash<const Dataset*, QList<Clip>> datasets;
+        QMap<QString, Split> splits;
+    };
 
+    void store(std::vector<Item>& batch) {
+        storeArrays(batch);
         project_.database().write([&] {
-            QHash<const Dataset*, QList<Clip>> members;
-            QMap<QString, Split> ownSplits;
-            int group = 0;
+            Memberships members;
             for (const Item& item : batch) {
                 if (item.clipId.isEmpty()) continue;
-                const FoundFile& file = *item.file;
-                addClip(project_, item.clipId, file.attributes);
-                if (item.isNew) addStream(project_, item.clipId, streamOf(item, arraysFile, group++));
-                if (file.dataset != nullptr)
-                    members[file.dataset] << Clip{.id = item.clipId, .attributes = file.attributes};
-                for (const auto& [name, part] : file.member.splits.asKeyValueRange()) {
-                    Split& split = ownSplits[name];
-                    split.name = name;
-                    split.dataset = QFileInfo(file.container).fileName();
-                    split.parts.insert(item.clipId, part);
-                }
-                if (file.classFromDataset) addClassesOf(*file.dataset);
-                if (!file.className.isEmpty() && !hasEdits(project_, item.clipId)) {
-                    addImportedLabel(project_, item.clipId, classId(file.className));
-                    ++result_.labelled;
-                }
+                storeClip(item.clipId, *item.file, item.file->className, members);
+                if (item.isNew) addStream(project_, item.clipId, item.stream);
+                if (!item.file->intervals.isEmpty()) storeIntervals(item, members);
             }
-            for (const Split& split : std::as_const(ownSplits))
+            for (const Split& split : std::as_const(members.splits))
                 addToSplit(project_, split);
-            for (const auto& [dataset, clips] : members.asKeyValueRange())
+            for (const auto& [dataset, clips] : members.datasets.asKeyValueRange())
                 addSplitsOf(*dataset, Catalog({}, clips));
         });
     }
 
-    static StreamInfo streamOf(const Item& item, const QString& arraysFile, int group) {
-        return {.role = item.recording->kind,
-                .kind = item.recording->kind,
-                .source = item.source,
-                .durationUs = item.recording->durationUs(),
-                .arraysFile = arraysFile,
-                .arraysGroup = QString::number(group),
-                .details = item.recording->details};
+    void storeArrays(std::vector<Item>& batch) const {
+        std::vector<const NamedArrays*> groups;
+        for (Item& item : batch) {
+            if (!item.isNew) continue;
+            const Recording& recording = *item.recording;
+            item.stream = {.role = recording.kind,
+                           .kind = recording.kind,
+                           .source = item.source,
+                           .durationUs = recording.durationUs(),
+                           .arraysFile = recording.onDisk ? project_.arrays().adopt(*recording.onDisk) : QString(),
+                           .arraysGroup = QString::number(recording.onDisk ? 0 : groups.size()),
+                           .details = recording.details};
+            if (!recording.onDisk) groups.push_back(&recording.arrays);
+        }
+        const QString shared = groups.empty() ? QString() : project_.arrays().write(groups);
+        for (Item& item : batch)
+            if (item.stream.arraysFile.isEmpty()) item.stream.arraysFile = shared;
+    }
+
+    void storeClip(const QString& id, const FoundFile& file, const QString& className, Memberships& members) {
+        addClip(project_, id, file.attributes);
+        if (file.dataset != nullptr) members.datasets[file.dataset] << Clip{.id = id, .attributes = file.attributes};
+        for (const auto& [name, part] : file.member.splits.asKeyValueRange()) {
+            Split& split = members.splits[name];
+            split.name = name;
+            split.dataset = QFileInfo(file.container).fileName();
+            split.parts.insert(id, part);
+        }
+        if (file.classFromDataset) addClassesOf(*file.dataset);
+        if (className.isEmpty() || hasEdits(project_, id)) return;
+        addImportedLabel(project_, id, classId(className));
+        ++result_.labelled;
+    }
+
+    /// Each also becomes a clip, on the recording's own arrays, so that it can be trained on.
+    void storeIntervals(const Item& item, Memberships& members) {
+        const FoundFile& file = *item.file;
+        const StreamInfo* whole = item.isNew ? &item.stream : before_.clip(item.clipId).stream(file.importer->kind);
+        if (whole == nullptr) return;
+        const qint64 firstUs = whole->details[u"first_us"].toInteger();
+        qsizetype outside = 0;
+        for (const SheetRow& row : file.intervals) {
+            const TimeRange span{.begin = std::max<qint64>(0, row.beginUs - firstUs),
+                                 .end = std::min(whole->durationUs, row.endUs - firstUs)};
+            if (span.begin >= span.end) {
+                ++outside;
+                continue;
+            }
+            // Named by its start, so that a sheet that gains a row does not rename the others.
+            const QString id =
+                u"%1@%2"_s.arg(item.clipId, QString::number(static_cast<double>(span.begin) / 1e6, 'f', 3));
+            if (before_.indexOf(id) < 0) ++result_.intervals;
+            storeClip(id, file, row.className, members);
+            addStream(project_, id, excerptOf(*whole, span));
+            addInterval(
+                project_, item.clipId,
+                {.tier = u"labels"_s, .label = classId(row.className), .beginUs = span.begin, .endUs = span.end});
+        }
+        if (outside > 0)
+            result_.problems << FileMessage{
+                .path = intervalSheetOf(file.container),
+                .text = u"It has %1 outside the recording's time."_s.arg(counted(outside, u"interval"_s))};
     }
 
     QString classId(const QString& name, const QString& dataset = {}) {
@@ -163,9 +233,14 @@ private:
 
     const Project& project_;
     JobContext& job_;
+    const Catalog before_;
     ClipIds ids_;
     ImportResult result_;
     QHash<QString, QString> classIds_;
+    QSet<QString> clipsAddedTo_;
+    QHash<QString, std::pair<qsizetype, qsizetype>>
+        judgements_; ///< The repair that says each, and how many more it is true of.
+    std::atomic<qint64> rowsRead_ = 0;
 };
 
 void noteWhatWasLeft(const FoundFiles& found, JobContext& job) {
@@ -182,7 +257,8 @@ void noteWhatWasLeft(const FoundFiles& found, JobContext& job) {
         others << QFileInfo(path).fileName();
     if (!others.isEmpty())
         job.note(u"Passed over %1 in no known format: %2."_s.arg(counted(others.size(), u"file"_s), someOf(others)));
-    const auto nameless = std::ranges::count(found.files, QString(), &FoundFile::className);
+    const auto nameless = std::ranges::count_if(
+        found.files, [](const FoundFile& file) { return file.className.isEmpty() && file.intervals.isEmpty(); });
     if (nameless > found.unmatched.size())
         job.note(u"Nothing names the class of %1. A pattern such as {class}/{*} takes labels from folders and file "
                  u"names; import again with one."_s.arg(counted(nameless, u"recording"_s)));
@@ -191,9 +267,11 @@ void noteWhatWasLeft(const FoundFiles& found, JobContext& job) {
 } // namespace
 
 QString ImportResult::summary() const {
-    QString text = u"Imported "_s + counted(added, u"clip"_s);
+    QString text = u"Imported "_s + (clips < added ? counted(added, u"recording"_s) + u" in "_s : QString()) +
+                   counted(clips, u"clip"_s);
     if (!datasets.isEmpty()) text += u" of "_s + QLocale(QLocale::English).createSeparatedList(datasets);
     text += u", with %1."_s.arg(counted(labelled, u"new label"_s));
+    if (intervals > 0) text += u" Their %1 are clips too."_s.arg(counted(intervals, u"interval"_s));
     if (alreadyThere > 0) text += u" The project already had %1."_s.arg(counted(alreadyThere, u"clip"_s));
     if (!problems.isEmpty()) text += u" %1 could not be read."_s.arg(counted(problems.size(), u"file"_s));
     return text;
@@ -208,16 +286,19 @@ ImportResult importFiles(const Project& project, const FoundFiles& found, JobCon
         job.report({.stage = u"Waiting for another import"_s});
         job.stopIfCancelled();
     }
+    project.arrays().removeUnfinished();
     ImportResult result = Import(project, found, job).run(found.files);
     noteWhatWasLeft(found, job);
     if (result.alreadyThere > 0 && found.files.first().options != ReadOptions())
-        job.note(u"Clips that the project already had keep their layout, axes and rate."_s);
+        job.note(u"Clips that the project already had stay as they were read then."_s);
     return result;
 }
 
-ReadFile readRecording(const QString& path, const ReadOptions& options, const QString& clip) {
+ReadFile readRecording(const QString& path, const ReadOptions& options, const QString& clip,
+                       const ReadContext& context) {
     JobContext job;
-    const FoundFiles found = findFiles({.paths = {path}, .options = options}, job);
+    FoundFiles found = findFiles({.paths = {path}, .options = options}, job);
+    if (found.files.isEmpty()) found.files = found.loneSheets;
     if (found.files.isEmpty())
         fail(path + u": "_s +
              found.problems.value(0, {.text = u"It is on its data set's list of faulty clips."_s}).text);
@@ -227,7 +308,8 @@ ReadFile readRecording(const QString& path, const ReadOptions& options, const QS
     const qsizetype index = clip.isEmpty() ? 0 : read.clips.indexOf(clip);
     if (index < 0) refuse(u"%1 has no clip %2. It has %3."_s.arg(path, inQuotes(clip), someOf(read.clips, 20)));
     const FoundFile& file = found.files[index];
-    auto recording = attempt([&] { return file.read(); });
+    auto recording = attempt([&] { return file.read(context); });
+    if (!recording && recording.error().cancelled) throw Cancelled();
     if (!recording) fail((found.files.size() == 1 ? path : file.path) + u": "_s + recording.error().message);
     read.format = file.importer->name;
     read.clip = file.name;

@@ -6,7 +6,9 @@
 namespace kinelens {
 
 struct ImportResult {
-    qsizetype added = 0;
+    qsizetype added = 0;     ///< Recordings.
+    qsizetype clips = 0;     ///< That those went to.
+    qsizetype intervals = 0; ///< New ones, each of which is also a clip.
     qsizetype alreadyThere = 0;
     qsizetype labelled = 0; ///< Clips that got their first label.
     QStringList datasets;
@@ -28,6 +30,7 @@ struct ReadFile {
 };
 
 /// Reads the named clip of a file or folder, or else its first, with no project. Errors name the file.
-ReadFile readRecording(const QString& path, const ReadOptions& options = {}, const QString& clip = {});
+ReadFile readRecording(const QString& path, const ReadOptions& options = {}, const QString& clip = {},
+                       const ReadContext& context = {});
 
 } // namespace kinelens

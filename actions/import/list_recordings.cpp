@@ -41,10 +41,11 @@ QList<FoundFile> recordingsIn(FoundFile file, const ReadOptions& options, bool k
         FoundFile& recording = recordings.emplaceBack(file);
         recording.member = member;
         if (members.size() == 1 && !keepOpen)
-            recording.member.read = [importer = file.importer, path = file.path](const ReadOptions& given) {
+            recording.member.read = [importer = file.importer, path = file.path](const ReadOptions& given,
+                                                                                 const ReadContext& context) {
                 const QList<Member> again = importer->list(path, given);
                 if (again.size() != 1) fail(u"It changed while it was imported."_s);
-                return again.first().read(given);
+                return again.first().read(given, context);
             };
         if (member.name.isEmpty() || (members.size() == 1 && member.name == file.name)) continue;
         recording.path += u'/' + member.name;
@@ -120,7 +121,9 @@ QString describeJudgements(const QMap<QString, QString>& judged) {
     QStringList parts;
     for (const auto& [key, value] : judged.asKeyValueRange())
         parts << (key == u"up" ? value + u" points up"_s : u"the %1 is %2"_s.arg(key, value));
-    return parts.isEmpty() ? QString() : u"Judged from the values: %1."_s.arg(parts.join(u" and "));
+    return parts.isEmpty() ? QString()
+                           : u"Judged from the values: %1."_s.arg(
+                                 QLocale(QLocale::English, QLocale::UnitedKingdom).createSeparatedList(parts));
 }
 
 } // namespace kinelens

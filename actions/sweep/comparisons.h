@@ -12,7 +12,7 @@ struct Comparison {
     QString name;
     QString title;
     /// Each has a "name", and either the runs to "fuse" or the changes to the sweep's base request. They can refer to
-    /// earlier rows by name, and to their parts.
+    /// earlier rows by name, and to their parts. One that goes "by" an attribute is tabulated for each of its values.
     QJsonArray rows;
 };
 

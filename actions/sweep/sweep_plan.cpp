@@ -106,6 +106,9 @@ private:
 
     void addRun(qsizetype index, QJsonObject row, const Variation& variation, const Repeat& repeat) {
         const QString name = row.take(u"name").toString();
+        const QString by = row.take(u"by").toString();
+        if (!by.isEmpty() && !catalog_.attributeNames().contains(by))
+            refuse(u"The comparison goes by the attribute %1, which no clip has."_s.arg(inQuotes(by)));
         const bool isFirst = index == plan_.rows.size();
         QString title = joined(name, variation.title);
         if (title.isEmpty()) title = request_.base.model;
@@ -115,7 +118,7 @@ private:
         else
             addTraining(run, request_.base.changedBy(variation.changes).changedBy(row), repeat, isFirst);
         runsByRow_.insert(name, run);
-        if (isFirst) plan_.rows << SweepPlan::Row{.title = title};
+        if (isFirst) plan_.rows << SweepPlan::Row{.title = title, .by = by};
         plan_.rows[index].runs << run;
     }
 
@@ -179,7 +182,8 @@ QJsonObject SweepPlan::toJson() const {
     }
     QJsonArray rowList;
     for (const Row& row : rows)
-        rowList << QJsonObject{{u"title"_s, row.title}, {u"runs"_s, QJsonArray::fromStringList(row.runs)}};
+        rowList << QJsonObject{
+            {u"title"_s, row.title}, {u"runs"_s, QJsonArray::fromStringList(row.runs)}, {u"by"_s, row.by}};
     return {{u"format"_s, sweepFormat},
             {u"name"_s, name},
             {u"method"_s, method},
@@ -198,7 +202,9 @@ SweepPlan SweepPlan::fromJson(const QJsonObject& json) {
         else
             plan.steps << TrainRequest().changedBy(step.toObject());
     for (const QJsonValue row : json[u"rows"].toArray())
-        plan.rows << Row{.title = row[u"title"].toString(), .runs = row[u"runs"].toVariant().toStringList()};
+        plan.rows << Row{.title = row[u"title"].toString(),
+                         .runs = row[u"runs"].toVariant().toStringList(),
+                         .by = row[u"by"].toString()};
     return plan;
 }
 

@@ -26,6 +26,7 @@ struct SweepPlan {
     struct Row {
         QString title;
         QStringList runs; ///< One for each seed and fold.
+        QString by;       ///< An attribute, for each value of which the table has a row.
     };
 
     QString name;

@@ -19,6 +19,28 @@ QString fixed(std::optional<double> value, int decimals, double scale = 1) {
     return value ? QString::number(scale * *value, 'f', decimals) : QString();
 }
 
+struct Slice {
+    QString title;
+    QStringList runs;
+    Catalog clips;
+};
+
+QList<Slice> slicesOf(const SweepPlan& plan, const Catalog& catalog) {
+    QList<Slice> slices;
+    for (const auto& [title, runs, by] : plan.rows) {
+        if (by.isEmpty()) {
+            slices << Slice{title, runs, catalog};
+            continue;
+        }
+        std::map<QString, QList<Clip>, decltype(&naturalLess)> groups(naturalLess);
+        for (const Clip& clip : catalog.clips())
+            if (clip.attributes.contains(by)) groups[clip.attributes[by].toString()] << clip;
+        for (const auto& [value, clips] : groups)
+            slices << Slice{title + u": "_s + value, runs, Catalog(catalog.classes(), clips)};
+    }
+    return slices;
+}
+
 } // namespace
 
 double SweepResult::mean() const {
@@ -76,7 +98,7 @@ QByteArray SweepTable::toCsv() const {
 SweepTable tabulate(const Project& project, const Catalog& catalog, const SweepPlan& plan) {
     const QList<StoredRun> stored = StoredRun::all(project);
     SweepTable table{.name = plan.name, .method = plan.method};
-    for (const auto& [title, runs] : plan.rows) {
+    for (const auto& [title, runs, clips] : slicesOf(plan, catalog)) {
         SweepResult& row = table.rows.emplaceBack(SweepResult{.title = title, .planned = runs.size()});
         QList<double> epochs;
         QList<double> seconds;
@@ -84,7 +106,11 @@ SweepTable tabulate(const Project& project, const Catalog& catalog, const SweepP
             const auto run = std::ranges::find(stored, name, &StoredRun::name);
             if (run == stored.end() || run->state() != RunState::Finished) continue;
             const RunResults results(run->record(), run->scores());
-            const Evaluation evaluation = evaluate(catalog, results);
+            const Evaluation evaluation = evaluate(clips, results);
+            if (evaluation.overall.clips == 0) { // none of this slice was tested
+                --row.planned;
+                continue;
+            }
             row.runs << name;
             row.accuracies << evaluation.overall.accuracy();
             row.clips += evaluation.overall.clips;
@@ -103,6 +129,7 @@ SweepTable tabulate(const Project& project, const Catalog& catalog, const SweepP
         row.epochsToConverge = meanOf(epochs);
         row.trainingSeconds = meanOf(seconds);
     }
+    table.rows.removeIf([](const SweepResult& row) { return row.planned == 0; });
     table.notes.removeDuplicates();
     return table;
 }

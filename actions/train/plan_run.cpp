@@ -1,6 +1,7 @@
 #include "actions/train/plan_run.h"
 
 #include "actions/train/choose_split.h"
+#include "core/base/random.h"
 #include "core/query/clip_fields.h"
 #include "core/store/run_store.h"
 #include "models/model.h"
@@ -47,12 +48,28 @@ Recipe recipeFor(const TrainRequest& request, const std::optional<RunRecord>& pa
 
 QList<const Clip*> trainableClips(const Catalog& catalog, const Recipe& recipe) {
     const QString& kind = models().get(recipe.model).streamKind;
+    const QString& noun = streamKinds().get(kind).noun;
     QList<const Clip*> clips = selectClips(catalog, recipe.where);
     clips.removeIf([&](const Clip* clip) { return clip->label.isEmpty() || clip->stream(kind) == nullptr; });
     if (clips.isEmpty())
-        refuse(recipe.where.isEmpty() ? u"The project has no labelled clip with a %1."_s.arg(kind)
-                                      : u"No labelled clip with a %1 matches %2."_s.arg(kind, inQuotes(recipe.where)));
+        refuse(recipe.where.isEmpty() ? u"The project has no labelled clip with %1."_s.arg(noun)
+                                      : u"No labelled clip with %1 matches %2."_s.arg(noun, inQuotes(recipe.where)));
     return clips;
+}
+
+/// The draw follows the seed, and a larger share holds the clips of a smaller one.
+void keepTrainingShare(QList<const Clip*>& clips, const Split& split, const Recipe& recipe) {
+    QMap<QString, std::vector<const Clip*>> byClass;
+    for (const Clip* clip : std::as_const(clips))
+        if (split.parts.value(clip->id) == Part::Train) byClass[clip->label].push_back(clip);
+    QSet<const Clip*> left;
+    for (std::vector<const Clip*>& members : byClass) {
+        Random{static_cast<std::uint64_t>(recipe.seed)}.shuffle(members);
+        const int kept =
+            std::max(1, qRound(recipe.settings[u"train_share"].toDouble() * static_cast<double>(members.size())));
+        left.unite({members.begin() + kept, members.end()});
+    }
+    clips.removeIf([&](const Clip* clip) { return left.contains(clip); });
 }
 
 /// The classes that the clips have. A run on the whole project also gets its data sets' whole class lists, so that its
@@ -118,8 +135,8 @@ void checkTakes(const QString& runName, const RunRecord& run, const QList<const 
     const auto pipeline = model.makePipeline(run.recipe, run.inputShape);
     for (const Clip* clip : clips) {
         const StreamInfo* stream = clip->stream(model.streamKind);
-        const QString objection =
-            stream != nullptr ? pipeline->objection(stream->details) : u"It has no %1."_s.arg(model.streamKind);
+        const QString objection = stream != nullptr ? pipeline->objection(stream->details)
+                                                    : u"It lacks %1."_s.arg(streamKinds().get(model.streamKind).noun);
         if (!objection.isEmpty())
             refuse(u"The run %1 cannot take the clip %2. %3"_s.arg(inQuotes(runName), inQuotes(clip->id), objection));
     }
@@ -171,6 +188,7 @@ RunPlan planRun(const Project& project, const Catalog& catalog, const TrainReque
     QList<const Clip*> clips = trainableClips(catalog, record.recipe);
     const ChosenSplit chosen = chooseSplit(project, catalog, clips, record.recipe);
     clips.removeIf([&](const Clip* clip) { return !chosen.split.parts.contains(clip->id); });
+    keepTrainingShare(clips, chosen.split, record.recipe);
     record.recipe.split = chosen.split.name;
     record.notes = chosen.notes;
     addSamples(record, catalog, clips, chosen.split);

@@ -2,6 +2,7 @@
 #include "actions/label.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "core/events/stored_events.h"
 #include "core/query/clip_fields.h"
 #include "core/store/clip_store.h"
 #include "core/store/label_store.h"
@@ -36,7 +37,8 @@ QJsonObject toJson(const Clip& clip, const Catalog& catalog) {
 } // namespace
 
 ExitCode infoCommand(const Arguments& arguments) {
-    const auto [format, recording, clip, clips] = readRecording(arguments.file, arguments.reading, arguments.clip);
+    const auto [format, recording, clip, clips] =
+        readRecording(arguments.file, arguments.reading, arguments.clip, {.factsOnly = true});
     QJsonObject facts = recording.details;
     facts.remove(u"layout_definition");
     const QStringList keys = QStringList{u"kind"_s, u"format"_s} + facts.keys();
@@ -53,7 +55,7 @@ ExitCode infoCommand(const Arguments& arguments) {
     QList<QStringList> rows;
     for (const QString& key : keys)
         rows << QStringList{key, facts.value(key).toVariant().toString()};
-    rows << QStringList{u"duration"_s, u"%1 s"_s.arg(static_cast<double>(recording.durationUs()) / 1e6, 0, 'f', 2)};
+    rows << QStringList{u"duration"_s, u"%1 s"_s.arg(static_cast<double>(recording.durationUs()) / 1e6, 0, 'f', 3)};
     for (const QString& note : recording.notes)
         rows << QStringList{u"note"_s, note};
     printTable(rows);
@@ -63,10 +65,31 @@ ExitCode infoCommand(const Arguments& arguments) {
 ExitCode convertCommand(const Arguments& arguments) {
     if (QFileInfo::exists(arguments.output) && QFileInfo(arguments.output) == QFileInfo(arguments.file))
         refuse(u"That would write over the file that is read."_s);
-    ReadFile read = readRecording(arguments.file, arguments.reading, arguments.clip);
+    ConsoleJob job;
+    const auto reporter = [&](const QString& stage) {
+        return [&job, stage, rows = qint64{0}](qint64 more) mutable {
+            job.stopIfCancelled();
+            constexpr qint64 step = 1 << 24;
+            if ((rows + more) / step > rows / step)
+                job.report({.stage = stage, .detail = counted(rows + more, u"event"_s)});
+            rows += more;
+        };
+    };
+    // Beside the result, since a temporary folder may be in memory.
+    ReadContext context{.scratchFolder = QFileInfo(arguments.output).path(), .onRows = reporter(u"Reading"_s)};
+    if (arguments.fromSeconds) context.cut.begin = qRound64(*arguments.fromSeconds * 1e6);
+    if (arguments.toSeconds) context.cut.end = qRound64(*arguments.toSeconds * 1e6);
+    if (context.cut.begin >= context.cut.end) refuse(u"--to must come after --from."_s);
+    ReadFile read = readRecording(arguments.file, arguments.reading, arguments.clip, context);
+    WriteOptions writing = arguments.writing;
+    if (read.recording.kind != eventsKindName &&
+        (context.cut != TimeRange() || writing.crop || writing.upright || !writing.filters.isEmpty()))
+        refuse(u"Only events can be cut, cropped, turned and filtered."_s);
+    writing.onRows = reporter(u"Writing"_s);
     for (const QString& note : std::as_const(read.recording.notes))
         printMessage(u"note: "_s + note);
-    convert(std::move(read.recording), arguments.output, arguments.writing);
+    convert(std::move(read.recording), arguments.output, writing);
+    job.clearBar();
     if (arguments.json) printJson(QJsonObject{{u"file"_s, arguments.output}, {u"clip"_s, read.clip}});
     return ExitCode::Done;
 }
@@ -103,6 +126,7 @@ ExitCode importCommand(const Arguments& arguments) {
         printMessage(u"problem: %1: %2"_s.arg(path, text));
     if (arguments.json)
         printJson(QJsonObject{{u"added"_s, result.added},
+                              {u"intervals"_s, result.intervals},
                               {u"already_there"_s, result.alreadyThere},
                               {u"labelled"_s, result.labelled},
                               {u"skipped"_s, QJsonArray::fromStringList(found.skipped)},

@@ -4,6 +4,7 @@
 #include "app/cli/console.h"
 #include "app/cli/train_help.h"
 
+#include "models/events/event_models.h"
 #include <QFileInfo>
 
 #include <CLI/CLI.hpp>
@@ -93,6 +94,14 @@ private:
              "NCTVM")
             ->group(group);
         app->add_option("--fps", options.framesPerSecond, "Frames a second")->type_name("N")->group(group);
+        text(app, "--columns", options.columns,
+             "The order in a table of events. _ passes over a column, and -p says that 1 is OFF", "t,x,y,p")
+            ->group(group);
+        text(app, "--time-unit", options.timeUnit, "Of a table of events: s, ms, us or ns", "UNIT")->group(group);
+        text(app, "--sensor", options.sensor, "An event camera's size in pixels", "WxH")->group(group);
+        app->add_option("--turn", options.turnDegrees, "Degrees clockwise that bring an event camera upright")
+            ->type_name("90|180|270")
+            ->group(group);
     }
 
     CLI::App* addOnFile(const std::string& name, Command command, const std::string& help) {
@@ -111,8 +120,44 @@ private:
 
         addOnFile("info", infoCommand, "Say what a file holds");
         CLI::App* convert = addOnFile("convert", convertCommand, "Write a recording in another format");
-        text(convert, "OUT", arguments_.output, "A .npy, .csv, .pkl or .png file")->required();
+        text(convert, "OUT", arguments_.output,
+             "A .npy, .csv or .png file; for skeletons also .pkl, and for events .h5 or .aedat4")
+            ->required();
         convert->add_option("--frame", arguments_.writing.frame, "Only this frame, counted from 0")->type_name("N");
+        addEventOptions(convert);
+    }
+
+    void addEventOptions(CLI::App* convert) {
+        const std::string group = "For events";
+        WriteOptions& writing = arguments_.writing;
+        const CLI::Range seconds(0.0, 1e9);
+        convert->add_option("--from", arguments_.fromSeconds, "Start this long after the first event")
+            ->type_name("SECONDS")
+            ->check(seconds.description(""))
+            ->group(group);
+        convert->add_option("--to", arguments_.toSeconds, "End before this long after the first event")
+            ->type_name("SECONDS")
+            ->check(seconds.description(""))
+            ->group(group);
+        convert
+            ->add_option_function<std::array<std::uint16_t, 4>>(
+                "--crop", [&writing](const auto& box) { writing.crop = QRect(box[0], box[1], box[2], box[3]); },
+                "Keep these pixels, counted anew from their corner")
+            ->delimiter(',')
+            ->type_name("X,Y,W,H")
+            ->group(group);
+        convert->add_flag("--upright", writing.upright, "Flip and turn as the window does, before any crop")
+            ->group(group);
+        for (const Setting& filter : noiseSettings())
+            convert
+                ->add_option_function<std::string>(
+                    "--" + QString(filter.name).replace(u'_', u'-').toStdString(),
+                    [&writing, filter](const std::string& value) {
+                        writing.filters[filter.name] = filter.parse(QString::fromStdString(value));
+                    },
+                    filter.help.toStdString())
+                ->type_name("N")
+                ->group(group);
     }
 
     void addClipCommands() {

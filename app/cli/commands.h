@@ -17,6 +17,8 @@ struct Arguments {
     ReadOptions reading;
     QString output;
     WriteOptions writing;
+    std::optional<double> fromSeconds;
+    std::optional<double> toSeconds;
     ExportRequest exporting;
     QString where;
     QString clip;

@@ -167,7 +167,8 @@ ExitCode demoCommand(const Arguments& arguments) {
     for (const TrainRequest& request : demoRuns()) {
         train(project, request, job);
         last = report(project, request.run);
-        job.note(u"The %1 scores "_s.arg(request.run) + last.evaluation.overall.describe() + u" on synthetic clips."_s);
+        job.note(u"The run %1 scores "_s.arg(inQuotes(request.run)) + last.evaluation.overall.describe() +
+                 u" on synthetic clips."_s);
     }
     print(last, arguments.json);
     printMessage(demoHint(last.evaluation));

@@ -9,13 +9,12 @@ namespace {
 constexpr int nameWidth = 16;
 
 /// "quick 40; paper 60 (agcnnet) or 120 (aagcn); best 120"
-QString presetValues(const QString& setting) {
+QString presetValues(const QString& setting, const QList<const Model*>& among) {
     QStringList presets;
     for (const QString& preset : presetNames()) {
         QMap<QString, QStringList> modelsByValue;
-        for (const Model& model : models())
-            if (const QJsonValue value = model.preset(preset).value(setting); !value.isUndefined())
-                modelsByValue[Setting::format(value)] << model.name;
+        for (const Model* model : among)
+            modelsByValue[Setting::format(model->preset(preset).value(setting))] << model->name;
         QStringList values;
         for (const auto& [value, names] : modelsByValue.asKeyValueRange())
             values << (value.isEmpty() ? u"none"_s : value) +
@@ -23,6 +22,27 @@ QString presetValues(const QString& setting) {
         presets << preset + u' ' + values.join(u" or ");
     }
     return presets.join(u"; ");
+}
+
+/// A name can mean one thing for some models, and another for others.
+QStringList settingsHelp(const QString& kind, const QString& indent) {
+    QList<std::pair<Setting, QList<const Model*>>> found;
+    for (const Model& model : models())
+        for (const Setting& setting : model.streamKind == kind ? model.settings() : QList<Setting>()) {
+            const auto same =
+                std::ranges::find(found, setting.help, [](const auto& entry) { return entry.first.help; });
+            (same != found.end() ? *same : found.emplaceBack(setting, QList<const Model*>())).second << &model;
+        }
+    QStringList lines{QString(), u"SETTINGS FOR %1 MODELS:"_s.arg(kind.toUpper())};
+    for (const auto& [setting, among] : std::as_const(found)) {
+        QStringList names;
+        for (const Model* model : among)
+            names << model->name;
+        lines << u"  "_s + setting.name.leftJustified(nameWidth) + setting.help +
+                     (names.size() <= 2 ? u" (%1)"_s.arg(names.join(u", ")) : QString()) + indent + u"takes "_s +
+                     setting.allowed() + indent + presetValues(setting.name, among);
+    }
+    return lines;
 }
 
 } // namespace
@@ -40,15 +60,8 @@ QString trainHelp() {
     for (const Model& model : models())
         lines << u"  "_s + model.name.leftJustified(nameWidth) + model.summary + indent + u"inputs: "_s +
                      model.inputs.join(u", ");
-    lines << QString() << u"SETTINGS:"_s;
-    QStringList listed;
-    for (const Model& model : models())
-        for (const Setting& setting : model.settings()) {
-            if (listed.contains(setting.name)) continue;
-            listed << setting.name;
-            lines << u"  "_s + setting.name.leftJustified(nameWidth) + setting.help + indent + u"takes "_s +
-                         setting.allowed() + indent + presetValues(setting.name);
-        }
+    for (const QString& kind : streamKinds().names())
+        lines << settingsHelp(kind, indent);
     return lines.join(u'\n');
 }
 

@@ -6,12 +6,13 @@
 namespace kinelens {
 namespace {
 
-/// The student waits for its teacher, so cancelling the teacher ends the tour.
-void trainBoth(Workbench& workbench) {
-    const TrainRequest teacher = demoRuns().first(), student = demoRuns().last();
+/// Each run waits for the one before, so cancelling one ends the tour.
+void trainAll(Workbench& workbench) {
+    const TrainRequest events = demoRuns().first(), teacher = demoRuns().at(1), student = demoRuns().last();
     auto* tour = new QObject(&workbench);
     QObject::connect(&workbench.work(), &BackgroundWork::trained, tour,
-                     [&workbench, teacher, student](const QString& run) {
+                     [&workbench, events, teacher, student](const QString& run) {
+                         if (run == events.run) workbench.work().startTraining(teacher);
                          if (run == teacher.run) workbench.work().startTraining(student);
                          if (run == student.run) workbench.project().showRuns(student.run, teacher.run);
                      });
@@ -23,19 +24,20 @@ void trainBoth(Workbench& workbench) {
                                u"synthetic clips are mislabelled on purpose: type the right name to mend one."_s);
         tour->deleteLater();
     });
-    workbench.work().startTraining(teacher);
+    workbench.work().startTraining(events);
 }
 
 } // namespace
 
 void startDemoTour(Workbench& workbench) {
-    workbench.banner().say(u"These clips are synthetic. A teacher and then a student are training on them, which takes "
-                           u"about a minute. Meanwhile, choose a clip, press Space and drag the view."_s);
+    workbench.banner().say(
+        u"These clips are synthetic. A model of their events, a teacher and a student are training, which takes "
+        u"about a minute. Meanwhile, choose a clip, press Space and drag the view."_s);
     workbench.project().start(Lane::Import, u"Make the synthetic clips"_s, &workbench, importDemoData,
                               [&workbench](const Result<void>& result) {
                                   workbench.project().refresh();
                                   if (result)
-                                      trainBoth(workbench);
+                                      trainAll(workbench);
                                   else
                                       workbench.banner().say(result.error().message, Banner::Tone::Problem);
                               });

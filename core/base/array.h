@@ -89,8 +89,14 @@ public:
             values_);
     }
 
+    /// Calls `work` with the values, as a span of their own type.
+    template <typename Work>
+    auto visit(const Work& work) const {
+        return std::visit([&](const auto& values) { return work(std::span(values)); }, values_);
+    }
+
     std::span<const std::byte> bytes() const {
-        return std::visit([](const auto& values) { return std::as_bytes(std::span(values)); }, values_);
+        return visit([](auto values) { return std::as_bytes(values); });
     }
 
     std::span<std::byte> writableBytes() {
@@ -107,7 +113,8 @@ private:
     }
 
     Shape shape_{0};
-    std::variant<std::vector<float>, std::vector<std::int64_t>> values_;
+    std::variant<std::vector<float>, std::vector<std::int64_t>, std::vector<std::uint16_t>, std::vector<std::uint8_t>>
+        values_;
 };
 
 using NamedArrays = std::map<std::string, Array>;

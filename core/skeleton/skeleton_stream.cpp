@@ -34,7 +34,10 @@ std::vector<float> SkeletonStream::activity() const {
 }
 
 StreamKind skeletonKind() {
-    return {.name = skeletonKindName, .open = [](const QJsonObject& details, ArrayReader arrays) {
+    return {.name = skeletonKindName,
+            .noun = u"a skeleton"_s,
+            .activityName = u"movement"_s,
+            .open = [](const QJsonObject& details, ArrayReader arrays) {
                 return std::make_shared<SkeletonStream>(details, std::move(arrays));
             }};
 }

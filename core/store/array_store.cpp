@@ -2,6 +2,7 @@
 
 #include "core/files.h"
 #include "core/store/database.h"
+#include "core/store/growing_arrays.h"
 #include "core/store/hdf5.h"
 
 #include <QDir>
@@ -12,9 +13,9 @@ namespace kinelens {
 namespace {
 
 template <typename T>
-void writeArray(HighFive::Group& group, const std::string& name, const Array& array) {
-    const std::vector<std::size_t> extents(array.shape().begin(), array.shape().end());
-    group.createDataSet<T>(name, HighFive::DataSpace(extents)).write_raw(array.values<T>().data());
+void writeArray(HighFive::Group& group, const std::string& name, const Shape& shape, std::span<const T> values) {
+    const std::vector<std::size_t> extents(shape.begin(), shape.end());
+    group.createDataSet<T>(name, HighFive::DataSpace(extents)).write_raw(values.data());
 }
 
 template <typename T>
@@ -48,10 +49,11 @@ struct ArrayStore::OpenFile {
             file.emplace(wanted.toStdString(), HighFive::File::ReadOnly, accessProperties());
             path = wanted;
         }
-        const HighFive::DataSet dataset = openDataset(openGroup(*file, group), name);
-        return dataset.getDataType().getClass() == HighFive::DataTypeClass::Float
-                   ? readRows<float>(dataset, rows)
-                   : readRows<std::int64_t>(dataset, rows);
+        const HighFive::DataSet dataset = openDataset(openGroup(file->getGroup("/"), group), name);
+        const HighFive::DataType type = dataset.getDataType();
+        if (type.getClass() == HighFive::DataTypeClass::Float) return readRows<float>(dataset, rows);
+        if (type.getSize() == 1) return readRows<std::uint8_t>(dataset, rows);
+        return type.getSize() == 2 ? readRows<std::uint16_t>(dataset, rows) : readRows<std::int64_t>(dataset, rows);
     }
 };
 
@@ -72,7 +74,7 @@ QString ArrayStore::write(const std::vector<const NamedArrays*>& groups) const {
         for (std::size_t index = 0; index < groups.size(); ++index) {
             HighFive::Group group = file.createGroup(std::to_string(index));
             for (const auto& [arrayName, array] : *groups[index])
-                (array.holds<float>() ? writeArray<float> : writeArray<std::int64_t>)(group, arrayName, array);
+                array.visit([&](auto values) { writeArray(group, arrayName, array.shape(), values); });
         }
         file.flush();
         image.resize(H5Fget_file_image(file.getId(), nullptr, 0));
@@ -82,6 +84,17 @@ QString ArrayStore::write(const std::vector<const NamedArrays*>& groups) const {
     makeFolder(folder_);
     writeFile(QDir(folder_).filePath(name), image);
     return name;
+}
+
+QString ArrayStore::adopt(GrowingArrays& arrays) const {
+    const QString name = newUuid() + u".h5"_s;
+    arrays.keepAs(QDir(folder_).filePath(name));
+    return name;
+}
+
+void ArrayStore::removeUnfinished() const {
+    for (const QFileInfo& file : QDir(folder_).entryInfoList({u'*' + GrowingArrays::suffix}, QDir::Files))
+        QFile::remove(file.filePath());
 }
 
 ArrayReader ArrayStore::reader(const QString& file, const QString& group) const {

@@ -12,6 +12,11 @@ public:
 
     /// Returns the new file's name. The groups are named by their index.
     QString write(const std::vector<const NamedArrays*>& groups) const;
+    /// Likewise, for arrays that grew in this folder.
+    QString adopt(GrowingArrays& arrays) const;
+    /// Clears away what was growing when an import was killed. No other may be under way.
+    void removeUnfinished() const;
+    const QString& folder() const { return folder_; }
 
     ArrayReader reader(const QString& file, const QString& group) const;
 

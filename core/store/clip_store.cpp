@@ -50,6 +50,11 @@ Catalog loadCatalog(const Project& project) {
             "SELECT clip, role, kind, source, format, source_size, source_modified_ms, fingerprint,"
             " offset_us, rate, duration_us, arrays_file, arrays_group, details FROM streams ORDER BY rowid",
             {}, [&](const auto& row) { clipOf(row).streams << streamOf(row); });
+        database.forEach(
+            "SELECT clip, tier, label, begin_us, end_us FROM intervals ORDER BY begin_us", {}, [&](const auto& row) {
+                clipOf(row).intervals << Interval{
+                    .tier = row.text(1), .label = row.text(2), .beginUs = row.integer(3), .endUs = row.integer(4)};
+            });
     });
     return {classes, std::move(clips)};
 }
@@ -70,6 +75,12 @@ void addStream(const Project& project, const QString& clipId, const StreamInfo& 
                                 source.modifiedMs, source.fingerprint, stream.offsetUs, stream.rate, stream.durationUs,
                                 stream.arraysFile, stream.arraysGroup,
                                 QString::fromUtf8(QJsonDocument(stream.details).toJson(QJsonDocument::Compact))});
+}
+
+void addInterval(const Project& project, const QString& clipId, const Interval& interval) {
+    project.database().execute("INSERT INTO intervals SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS"
+                               " (SELECT * FROM intervals WHERE (clip, tier, begin_us, end_us) = (?2, ?3, ?5, ?6))",
+                               {newUuid(), clipId, interval.tier, interval.label, interval.beginUs, interval.endUs});
 }
 
 void addToSplit(const Project& project, const Split& split) {

@@ -28,9 +28,9 @@ HighFive::FileAccessProps accessProperties() {
     return properties;
 }
 
-HighFive::Group openGroup(const HighFive::File& file, const std::string& name) {
-    refuseUnless(!name.contains('/') && file.getLinkType(name) == HighFive::LinkType::Hard);
-    return file.getGroup(name);
+HighFive::Group openGroup(const HighFive::Group& parent, const std::string& name) {
+    refuseUnless(!name.contains('/') && parent.getLinkType(name) == HighFive::LinkType::Hard);
+    return parent.getGroup(name);
 }
 
 HighFive::DataSet openDataset(const HighFive::Group& group, const std::string& name) {

@@ -13,7 +13,7 @@ std::mutex& hdf5Mutex();
 HighFive::FileAccessProps accessProperties();
 
 // A file from someone else must not lead us to other files, so these refuse links and external storage.
-HighFive::Group openGroup(const HighFive::File& file, const std::string& name);
+HighFive::Group openGroup(const HighFive::Group& parent, const std::string& name);
 HighFive::DataSet openDataset(const HighFive::Group& group, const std::string& name);
 
 } // namespace kinelens

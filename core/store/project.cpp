@@ -9,9 +9,9 @@ namespace {
 
 constexpr auto databaseName = "project.sqlite"_L1;
 constexpr int applicationId = 0x4B4C4E53; // "KLNS"
-constexpr int schemaVersion = 1;
 
-constexpr const char* schema = R"(
+/// Each script leads to the next version of the format.
+constexpr std::array schema{R"(
 CREATE TABLE classes (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, position INTEGER NOT NULL, dataset TEXT);
 CREATE TABLE clips (
     id TEXT PRIMARY KEY NOT NULL, label TEXT REFERENCES classes, imported_label TEXT REFERENCES classes,
@@ -34,20 +34,30 @@ CREATE TABLE split_members (
 CREATE TABLE runs (
     name TEXT PRIMARY KEY, folder TEXT NOT NULL UNIQUE COLLATE NOCASE, model TEXT, state TEXT NOT NULL,
     created TEXT NOT NULL, changed TEXT NOT NULL);
-)";
+)",
+                            R"(
+CREATE TABLE intervals (
+    id TEXT PRIMARY KEY, clip TEXT NOT NULL REFERENCES clips, tier TEXT NOT NULL, label TEXT REFERENCES classes,
+    begin_us INTEGER NOT NULL, end_us INTEGER NOT NULL);
+CREATE INDEX intervals_by_clip ON intervals (clip);
+)"};
+constexpr int schemaVersion = schema.size();
 
 void prepare(Database& database) {
-    const auto isEmpty = [&] { return database.scalar("SELECT count(*) FROM sqlite_schema").toInt() == 0; };
-    if (isEmpty())
+    const auto version = [&] { return database.scalar("PRAGMA user_version").toInt(); };
+    if (database.scalar("SELECT count(*) FROM sqlite_schema").toInt() > 0 &&
+        database.scalar("PRAGMA application_id").toInt() != applicationId)
+        fail(u"it belongs to another program"_s);
+    if (version() < schemaVersion)
         database.write([&] {
-            if (!isEmpty()) return; // another process was first
-            database.executeScript(schema);
-            database.executeScript(qPrintable(
-                u"PRAGMA application_id = %1; PRAGMA user_version = %2"_s.arg(applicationId).arg(schemaVersion)));
+            for (int next = version(); next < schemaVersion; ++next) { // another process may have been first
+                database.executeScript(schema.at(next));
+                database.executeScript(qPrintable(
+                    u"PRAGMA application_id = %1; PRAGMA user_version = %2"_s.arg(applicationId).arg(next + 1)));
+            }
         });
-    if (database.scalar("PRAGMA application_id").toInt() != applicationId) fail(u"it belongs to another program"_s);
-    if (const int version = database.scalar("PRAGMA user_version").toInt(); version > schemaVersion)
-        fail(u"a newer Kinelens made it (format %1; this one reads up to %2)"_s.arg(version).arg(schemaVersion));
+    if (version() > schemaVersion)
+        fail(u"a newer Kinelens made it (format %1; this one reads up to %2)"_s.arg(version()).arg(schemaVersion));
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QJsonObject>
+#include <QSize>
 #include <QStringList>
 
 #include <vector>
@@ -11,8 +13,10 @@ struct Explanation {
     QString title;             ///< Such as "Block 3".
     QString measure;           ///< What the weights are, for legends.
     std::vector<float> frames; ///< One for each frame of the stream. NaN where the model did not look.
-    std::vector<float> parts;  ///< For skeletons, people x joints. NaN likewise.
+    std::vector<float> parts;  ///< For skeletons, people x joints; for events, nodes or pixels. NaN likewise.
     std::vector<float> channels;
+    QSize partsAsPicture; ///< If they are pixels, over the stream's whole picture.
+    QJsonObject input;    ///< The settings by which a view can make what the model got from the stream.
 
     /// How much each part of the first person passes to each other one, from x to.
     struct Graph {
@@ -22,5 +26,8 @@ struct Explanation {
         bool directedEdges = false; ///< The network keeps features on the edges, which have a source and a target.
     } graph;
 };
+
+/// The first layer, with the mean of all their frames and parts.
+Explanation meanOf(const QList<Explanation>& layers, const QString& title);
 
 } // namespace kinelens

@@ -2,29 +2,31 @@
 
 #include "core/skeleton/skeleton_stream.h"
 
-#include <QCryptographicHash>
+#include "core/events/event_stream.h"
+#include "core/store/growing_arrays.h"
+#include "core/streams/fingerprint.h"
 
 namespace kinelens {
 namespace {
 
 template <typename T>
-Array rowsOf(const Array& array, RowRange rows) {
-    Shape shape = array.shape();
+Array rowsOf(std::span<const T> all, Shape shape, RowRange rows) {
     const qint64 width = elementCount({shape.begin() + 1, shape.end()});
     const qint64 end = std::min<qint64>(rows.end, shape[0]);
     shape[0] = std::max<qint64>(0, end - rows.begin);
-    const auto values = array.values<T>().subspan((end - shape[0]) * width, shape[0] * width);
+    const auto values = all.subspan((end - shape[0]) * width, shape[0] * width);
     return {shape, std::vector<T>(values.begin(), values.end())};
 }
 
 } // namespace
 
 Registry<StreamKind>& streamKinds() {
-    static Registry<StreamKind> kinds(u"kind of stream"_s, {skeletonKind()});
+    static Registry<StreamKind> kinds(u"kind of stream"_s, {skeletonKind(), eventsKind()});
     return kinds;
 }
 
 qint64 Recording::durationUs() const {
+    if (details.contains(u"duration_us")) return details[u"duration_us"].toInteger();
     const auto times = arrayNamed(arrays, timesArray).values<std::int64_t>();
     if (times.empty()) return 0;
     // The last frame lasts as long as the others do.
@@ -33,17 +35,22 @@ qint64 Recording::durationUs() const {
 }
 
 QString Recording::fingerprint() const {
-    QCryptographicHash hash(QCryptographicHash::Blake2b_256); // several times as fast as Qt's SHA-256
+    if (!digest.isEmpty()) return digest;
+    Fingerprint hash;
     for (const auto& [name, array] : arrays)
-        hash.addData(QByteArrayView(array.bytes()));
-    return QString::fromLatin1(hash.result().first(16).toHex());
+        hash.add(name, array);
+    return hash.text();
 }
 
 std::shared_ptr<Stream> openStream(Recording recording) {
+    const StreamKind& kind = streamKinds().get(recording.kind);
+    if (recording.onDisk)
+        return kind.open(recording.details, [file = recording.onDisk, read = recording.onDisk->reader()](
+                                                const std::string& name, RowRange rows) { return read(name, rows); });
     auto arrays = std::make_shared<const NamedArrays>(std::move(recording.arrays));
-    return streamKinds().get(recording.kind).open(recording.details, [arrays](const std::string& name, RowRange rows) {
+    return kind.open(recording.details, [arrays](const std::string& name, RowRange rows) {
         const Array& array = arrayNamed(*arrays, name);
-        return array.holds<float>() ? rowsOf<float>(array, rows) : rowsOf<std::int64_t>(array, rows);
+        return array.visit([&](auto values) { return rowsOf(values, array.shape(), rows); });
     });
 }
 

@@ -15,6 +15,8 @@ namespace kinelens {
 struct TimeRange {
     qint64 begin = std::numeric_limits<qint64>::min();
     qint64 end = std::numeric_limits<qint64>::max();
+
+    bool operator==(const TimeRange&) const = default;
 };
 
 /// Half-open, on an array's first axis. It may reach past the end.
@@ -36,22 +38,30 @@ public:
     virtual const std::vector<std::int64_t>& frameTimes() const = 0;
     /// How much moves in each frame, in the kind's own units.
     virtual std::vector<float> activity() const = 0;
+    /// The times of signals from outside, such as triggers, in order.
+    virtual std::vector<std::int64_t> marks() const { return {}; }
 };
 
 struct StreamKind {
     QString name;
+    QString noun;         ///< As in "a clip with ...".
+    QString activityName; ///< What its activity is.
     std::function<std::shared_ptr<Stream>(const QJsonObject& details, ArrayReader arrays)> open;
 };
 
 Registry<StreamKind>& streamKinds();
 
+class GrowingArrays;
+
 /// What an importer makes of a file.
 struct Recording {
     QString kind;
     QJsonObject details;
-    NamedArrays arrays;            ///< Each has a row for each frame.
+    NamedArrays arrays;            ///< Empty if they are on the disk.
     QStringList notes;             ///< What had to be mended.
     QMap<QString, QString> judged; ///< What the file left unsaid, and was judged from its values.
+    std::shared_ptr<GrowingArrays> onDisk;
+    QString digest; ///< The fingerprint, where that was taken as the values went by.
 
     qint64 durationUs() const;
     QString fingerprint() const;

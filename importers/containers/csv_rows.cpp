@@ -14,15 +14,40 @@ bool endsLine(char c) {
     return c == '\n' || c == '\r';
 }
 
+/// Those between digits; with `quoted`, only in a number that fills a pair of quotes.
+qsizetype countDecimalSigns(QByteArrayView text, char sign, bool quoted) {
+    const auto isDigit = [](char c) { return c >= '0' && c <= '9'; };
+    qsizetype count = 0;
+    for (qsizetype at = text.indexOf(sign, 1); at > 0; at = text.indexOf(sign, at + 1)) {
+        qsizetype before = at - 1, after = at + 1;
+        while (before >= 0 && (isDigit(text[before]) || text[before] == '-'))
+            --before;
+        while (after < text.size() && isDigit(text[after]))
+            ++after;
+        const bool inQuotes = before >= 0 && after < text.size() && text[before] == '"' && text[after] == '"';
+        count += before < at - 1 && after > at + 1 && (inQuotes || !quoted) ? 1 : 0;
+    }
+    return count;
+}
+
 } // namespace
 
-CsvRows::CsvRows(QByteArray text) : text_(std::move(text)) {
-    static const QRegularExpression point(uR"(\d\.\d)"_s), comma(uR"(\d,\d)"_s), quotedComma(uR"("-?\d+,\d+")"_s);
-    const QString sample = QString::fromLatin1(text_.left(32'768));
+CsvRows::CsvRows(QByteArray text, Spaces spaces) : text_(std::move(text)) {
+    const QByteArrayView sample = QByteArrayView(text_).left(32'768);
     // A comma comes last, since where the others part the fields it is often the decimal sign.
     for (const char sign : {';', '\t'})
-        if (2 * sample.count(QChar(sign)) >= std::max<qsizetype>(1, sample.count(u','))) delimiter_ = sign;
-    if (sample.count(delimiter_ == ',' ? quotedComma : comma) > sample.count(point)) decimalSign_ = ',';
+        if (2 * sample.count(sign) >= std::max<qsizetype>(1, sample.count(','))) delimiter_ = sign;
+    const qsizetype lines = std::max({qsizetype{1}, sample.count('\n'), sample.count('\r')});
+    if (spaces == Spaces::MayPart && sample.count(delimiter_) < std::min(2 * lines, sample.count(' ')))
+        delimiter_ = ' ';
+    if (countDecimalSigns(sample, ',', delimiter_ == ',') > countDecimalSigns(sample, '.', false)) decimalSign_ = ',';
+    continueWith(std::move(text_));
+}
+
+void CsvRows::continueWith(QByteArray text) {
+    text_ = std::move(text);
+    if (delimiter_ == ' ') text_.replace('\t', ' ');
+    at_ = 0;
 }
 
 bool CsvRows::findHeader(const std::function<bool(const QStringList&)>& fits) {

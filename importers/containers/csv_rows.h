@@ -13,7 +13,13 @@ namespace kinelens {
 /// and errors give the line.
 class CsvRows {
 public:
-    explicit CsvRows(QByteArray text);
+    /// Whether spaces part the fields, where nothing else seems to.
+    enum class Spaces : bool { NeverPart, MayPart };
+
+    explicit CsvRows(QByteArray text, Spaces spaces = Spaces::NeverPart);
+
+    /// The next lines of a long file.
+    void continueWith(QByteArray text);
 
     /// Moves to the next row. Returns false at the end.
     bool advance();
@@ -21,6 +27,7 @@ public:
     bool findHeader(const std::function<bool(const QStringList&)>& fits);
 
     qsizetype size() const { return std::ssize(fields_); }
+    bool startsWith(char sign) const { return fields_.front().startsWith(sign); }
     /// Empty past the row's end.
     QString text(qsizetype column) const;
     /// Without the empty ones at the end.

@@ -10,35 +10,33 @@
 namespace kinelens {
 namespace {
 
-using ReadValue = float (*)(const char*);
-
 template <typename Number>
-ReadValue readerOf(bool bigEndian) {
-    if (bigEndian) return [](const char* at) { return static_cast<float>(qFromBigEndian<Number>(at)); };
-    return [](const char* at) { return static_cast<float>(qFromLittleEndian<Number>(at)); };
-}
-
-ReadValue readerOf(const QString& type) {
-    const bool big = type.startsWith(u'>');
-    const QHash<QString, ReadValue> readers{
-        {u"f2"_s, readerOf<qfloat16>(big)}, {u"f4"_s, readerOf<float>(big)},   {u"f8"_s, readerOf<double>(big)},
-        {u"i1"_s, readerOf<qint8>(big)},    {u"i2"_s, readerOf<qint16>(big)},  {u"i4"_s, readerOf<qint32>(big)},
-        {u"i8"_s, readerOf<qint64>(big)},   {u"u1"_s, readerOf<quint8>(big)},  {u"u2"_s, readerOf<quint16>(big)},
-        {u"u4"_s, readerOf<quint32>(big)},  {u"u8"_s, readerOf<quint64>(big)}, {u"b1"_s, readerOf<quint8>(big)}};
-    const ReadValue reader = readers.value(type.mid(1));
-    if (reader == nullptr)
-        fail(type.contains(u'O') ? u"It holds Python objects, not an array of numbers."_s
-                                 : u"Its values are of the type %1, which is not a number."_s.arg(inQuotes(type)));
-    return reader;
+ReadNumber readerOf(bool bigEndian) {
+    if (bigEndian) return [](const char* at) { return static_cast<double>(qFromBigEndian<Number>(at)); };
+    return [](const char* at) { return static_cast<double>(qFromLittleEndian<Number>(at)); };
 }
 
 constexpr QByteArrayView npyMagic = "\x93NUMPY";
 
 } // namespace
 
+ReadNumber numberReader(const QString& type) {
+    const bool big = type.startsWith(u'>');
+    const QHash<QString, ReadNumber> readers{
+        {u"f2"_s, readerOf<qfloat16>(big)}, {u"f4"_s, readerOf<float>(big)},   {u"f8"_s, readerOf<double>(big)},
+        {u"i1"_s, readerOf<qint8>(big)},    {u"i2"_s, readerOf<qint16>(big)},  {u"i4"_s, readerOf<qint32>(big)},
+        {u"i8"_s, readerOf<qint64>(big)},   {u"u1"_s, readerOf<quint8>(big)},  {u"u2"_s, readerOf<quint16>(big)},
+        {u"u4"_s, readerOf<quint32>(big)},  {u"u8"_s, readerOf<quint64>(big)}, {u"b1"_s, readerOf<quint8>(big)}};
+    const ReadNumber reader = readers.value(type.mid(1));
+    if (reader == nullptr)
+        fail(type.contains(u'O') ? u"It holds Python objects, not an array of numbers."_s
+                                 : u"Its values are of the type %1, which is not a number."_s.arg(inQuotes(type)));
+    return reader;
+}
+
 NdArray::NdArray(Shape shape, const QString& type, bool fortranOrder, QByteArrayView bytes,
                  std::shared_ptr<const void> owner)
-    : shape_(std::move(shape)), strides_(shape_.size()), read_(readerOf(type)), data_(bytes.data()),
+    : shape_(std::move(shape)), strides_(shape_.size()), read_(numberReader(type)), data_(bytes.data()),
       owner_(std::move(owner)) {
     qint64 size = type.back().digitValue();
     bool impossible = rank() > 32;
@@ -51,7 +49,7 @@ NdArray::NdArray(Shape shape, const QString& type, bool fortranOrder, QByteArray
         fail(u"It is cut off: %1 do not fill an array of %2."_s.arg(counted(bytes.size(), u"byte"_s), describeShape()));
 }
 
-NdArray NdArray::fromNpy(const QByteArray& contents) {
+NpyHeader NpyHeader::of(const QByteArray& contents) {
     if (!contents.startsWith(npyMagic) || contents.size() < 12) fail(u"It does not start as a NumPy file does."_s);
     const bool shortHeader = contents.at(6) == 1;
     const qsizetype start = shortHeader ? 10 : 12;
@@ -68,9 +66,18 @@ NdArray NdArray::fromNpy(const QByteArray& contents) {
     for (const QString& extent :
          find(uR"('shape':\s*\(([^)]*)\))"_s).remove(u' ').remove(u'L').split(u',', Qt::SkipEmptyParts))
         shape.push_back(extent.toLongLong());
+    const QString type = find(uR"('descr':\s*('[^']+'|\[.*\]))"_s);
+    return {.shape = shape,
+            .type = type.startsWith(u'[') ? type : type.mid(1).chopped(1),
+            .fortranOrder = find(uR"('fortran_order':\s*(\w+))"_s) == u"True",
+            .start = start + length};
+}
+
+NdArray NdArray::fromNpy(const QByteArray& contents) {
+    const NpyHeader header = NpyHeader::of(contents);
+    if (header.type.startsWith(u'[')) fail(u"Its header does not describe a plain array."_s);
     const auto owner = std::make_shared<const QByteArray>(contents);
-    return {shape, find(uR"('descr':\s*'([^']+)')"_s), find(uR"('fortran_order':\s*(\w+))"_s) == u"True",
-            QByteArrayView(*owner).sliced(start + length), owner};
+    return {header.shape, header.type, header.fortranOrder, QByteArrayView(*owner).sliced(header.start), owner};
 }
 
 NdArray NdArray::at(std::int64_t index) const {
@@ -114,15 +121,14 @@ std::vector<float> NdArray::floats() const {
 }
 
 void NdArray::appendValues(std::vector<float>& values, const char* start, qsizetype axis) const {
-    if (axis == rank()) values.push_back(read_(start));
+    if (axis == rank()) values.push_back(static_cast<float>(read_(start)));
     for (std::int64_t index = 0; axis < rank() && index < shape_[axis]; ++index)
         appendValues(values, start + index * strides_[axis], axis + 1);
 }
 
-QByteArray toNpy(const Array& array) {
-    QByteArray header = array.holds<float>() ? "{'descr': '<f4', " : "{'descr': '<i8', ";
-    header += "'fortran_order': False, 'shape': (";
-    for (const qint64 extent : array.shape())
+QByteArray npyHeader(const QByteArray& type, const Shape& shape) {
+    QByteArray header = "{'descr': '" + type + "', 'fortran_order': False, 'shape': (";
+    for (const qint64 extent : shape)
         header += QByteArray::number(extent) + ", ";
     header += "), }";
     // The values start at a multiple of 64 bytes.
@@ -133,8 +139,11 @@ QByteArray toNpy(const Array& array) {
     return npyMagic.toByteArray()
         .append("\x01\x00", 2)
         .append(reinterpret_cast<const char*>(&length), 2)
-        .append(header)
-        .append(QByteArrayView(array.bytes()));
+        .append(header);
+}
+
+QByteArray toNpy(const Array& array) {
+    return npyHeader(array.holds<float>() ? "<f4" : "<i8", array.shape()).append(QByteArrayView(array.bytes()));
 }
 
 } // namespace kinelens

@@ -9,6 +9,21 @@
 
 namespace kinelens {
 
+using ReadNumber = double (*)(const char*);
+
+/// `type` is NumPy's code, such as "<f4". Throws unless it is a number's.
+ReadNumber numberReader(const QString& type);
+
+struct NpyHeader {
+    Shape shape;
+    QString type; ///< A code, or for records the list of their fields.
+    bool fortranOrder = false;
+    qint64 start = 0; ///< Of the values.
+
+    /// From the start of a .npy file.
+    static NpyHeader of(const QByteArray& contents);
+};
+
 /// A view of numbers as NumPy lays them out. Copies share the bytes.
 class NdArray {
 public:
@@ -38,11 +53,13 @@ private:
 
     Shape shape_;
     Shape strides_; ///< In bytes.
-    float (*read_)(const char*) = nullptr;
+    ReadNumber read_ = nullptr;
     const char* data_;
     std::shared_ptr<const void> owner_;
 };
 
+/// What comes before the values in a .npy file.
+QByteArray npyHeader(const QByteArray& type, const Shape& shape);
 /// A .npy file of the array.
 QByteArray toNpy(const Array& array);
 

@@ -130,8 +130,9 @@ Recording toRecording(Capture capture, const ReadOptions& options) {
 }
 
 Member memberOf(const QString& name, std::function<Capture()> read) {
-    return {.name = name,
-            .read = [read = std::move(read)](const ReadOptions& options) { return toRecording(read(), options); }};
+    return {.name = name, .read = [read = std::move(read)](const ReadOptions& options, const ReadContext&) {
+                return toRecording(read(), options);
+            }};
 }
 
 std::function<QList<Member>(const QString&, const ReadOptions&)> wholeFile(Capture (*read)(const QString& path)) {

@@ -72,7 +72,7 @@ Table readTable(const QString& path) {
     const HighFive::File file(path.toStdString(), HighFive::File::ReadOnly, accessProperties());
     const std::vector<std::string> keys = file.listObjectNames();
     if (keys.empty()) fail(u"it is empty"_s);
-    const HighFive::Group group = openGroup(file, keys.front());
+    const HighFive::Group group = openGroup(file.getGroup("/"), keys.front());
     if (!group.hasAttribute("pandas_type")) fail(u"it holds no pandas table"_s);
     return group.exist("table") ? readTableFormat(group) : readFixedFormat(group);
 }

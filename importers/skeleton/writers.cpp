@@ -45,13 +45,6 @@ void appendField(QByteArray& text, float value) {
 
 } // namespace
 
-qsizetype checkedFrame(const Stream& stream, qsizetype frame) {
-    const qsizetype frames = std::ssize(stream.frameTimes());
-    if (frame < 0 || frame >= frames)
-        refuse(u"There is no frame %1: they go from 0 to %2."_s.arg(frame).arg(frames - 1));
-    return frame;
-}
-
 QByteArray skeletonNpy(const Stream& stream, const WriteOptions& options) {
     const RecordedSkeletons recorded = recordedOf(stream, options);
     return toNpy(peopleFirst(options.doubtfulAsMissing ? recorded.trusted() : recorded.skeletons, missingValue));

@@ -24,7 +24,4 @@ struct AnnotationName {
 /// The dict that pyskl keeps for each clip. Missing joints are zeros, with a score of 0.
 void writeAnnotation(PickleWriter& pickle, const AnnotationName& name, const RecordedSkeletons& recorded);
 
-/// Throws UsageError if the stream has no such frame.
-qsizetype checkedFrame(const Stream& stream, qsizetype frame);
-
 } // namespace kinelens

@@ -14,6 +14,8 @@ public:
     std::unique_ptr<Network> createNetwork(const NetworkSpec& spec, std::uint64_t seed) const override {
         Architectures architectures = graphNetworks();
         architectures.merge(directedGraphNetworks());
+        architectures.merge(eventGraphNetworks());
+        architectures.merge(eventImageNetworks());
         const auto found = architectures.find(spec.architecture);
         if (found == architectures.end()) throw Error("There is no architecture \"" + spec.architecture + "\".");
         Initialiser initialiser(seed);

@@ -19,6 +19,8 @@ struct NetworkSpec {
     std::map<std::string, std::vector<std::int64_t>> sizes;
     NamedArrays constants; ///< Such as the body's graph.
     double dropout = 0;
+
+    std::int64_t size(const std::string& name) const { return sizes.at(name).at(0); }
 };
 
 /// Asked many times within a batch. Once it returns true, the call in progress throws Cancelled.

@@ -87,14 +87,16 @@ std::vector<double> samplePositions(qsizetype available, const TimeSampling& how
     const auto last = static_cast<double>(available - 1);
     const double length = last * (random != nullptr ? random->uniform(how.leastShare, 1) : 1);
     const double start = random != nullptr ? random->uniform(0, last - length) : 0;
+    const double warp = random != nullptr && how.warp > 0 ? random->uniform(-how.warp, how.warp) : 0;
     std::vector<double> positions(how.frames);
     for (qsizetype index = 0; index < how.frames; ++index) {
         const auto at = static_cast<double>(index);
-        if (how.repeat && available <= how.frames)
+        if (how.repeat && available <= how.frames) {
             positions[index] = std::floor(start) + std::fmod(at, std::floor(length) + 1);
-        else
-            positions[index] =
-                start + length * (at + (random != nullptr ? random->uniform() : 0.5)) / static_cast<double>(how.frames);
+            continue;
+        }
+        const double share = (at + (random != nullptr ? random->uniform() : 0.5)) / static_cast<double>(how.frames);
+        positions[index] = start + length * (share + warp * std::sin(std::numbers::pi * share) / std::numbers::pi);
     }
     return positions;
 }

@@ -26,6 +26,7 @@ struct TimeSampling {
     qsizetype frames = 0;
     bool repeat = false;   ///< Loop a short clip at its own speed, instead of stretching it.
     double leastShare = 1; ///< Training sees a random span of at least this share of the clip.
+    double warp = 0;       ///< In training the pace changes along the span, by up to this share at each end.
 };
 
 /// Where in a clip of `available` frames each input frame lies. With `random`, they vary for training.

@@ -36,7 +36,9 @@ QList<Setting> skeletonSettings() {
                {u"jitter"_s, u"Random misplacement of each joint in training, in metres"_s, Real, 0, 1},
 
                {u"crop"_s, u"Training sees a random span of at least this share of a clip"_s, Real, 0.05, 1},
+               {u"warp"_s, u"Random change of pace along a clip in training, as a share at each end"_s, Real, 0, 1},
                {u"dropout"_s, u"Share of each block's outputs dropped in training"_s, Real, 0, 0.9},
+               {u"freeze_graph"_s, u"Epochs before the learned graphs may change"_s, Integer, 0, 100'000},
            };
 }
 

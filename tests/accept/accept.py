@@ -26,7 +26,12 @@ class Check(NamedTuple):
     most_minutes: float = float("inf")
 
 
-DATASETS = {"N-UCLA": Dataset("nucla/all_sqe", 1484, 464), "UTD-MHAD": Dataset("utd_mhad", 861, 430)}
+DATASETS = {
+    "N-UCLA": Dataset("skeleton/nucla/all_sqe", 1484, 464),
+    "UTD-MHAD": Dataset("skeleton/utd_mhad", 861, 430),
+    "signs": Dataset("events/dvs_sign_v2e", 250, 50),
+    "N-MNIST": Dataset("events/nmnist_small", 1100, 100),
+}
 CHECKS = [
     Check("students", "N-UCLA", "student", "--model agcnnet", 0.88, 10),
     Check("students", "N-UCLA", "teacher", "--model aagcn"),
@@ -34,6 +39,14 @@ CHECKS = [
     Check("quick", "N-UCLA", "six-quick", "--model six-stream", 0.93),
     Check("best", "N-UCLA", "six-best", "--model six-stream --preset best", 0.95),
     Check("best", "UTD-MHAD", "six-best", "--model six-stream --preset best", 0.96),
+    Check("events", "signs", "image", "--model ev-gait-img", 0.80, 10),
+    Check("events", "signs", "graph", "--model ev-gait-3dgraph", 0.80, 10),
+    Check("events", "N-MNIST", "image", "--model ev-gait-img", 0.95, 10),
+    Check("events", "N-MNIST", "graph", "--model ev-gait-3dgraph", 0.93, 10),
+    Check("baselines", "signs", "lstm", "--model lstm-cnn"),
+    Check("baselines", "signs", "flat-graphs", "--model 2dgraph-3dcnn"),
+    Check("baselines", "N-MNIST", "lstm", "--model lstm-cnn"),
+    Check("baselines", "N-MNIST", "flat-graphs", "--model 2dgraph-3dcnn"),
 ]
 
 
@@ -44,7 +57,7 @@ def passes(check: Check, kinelens: str, projects: Path, data: Path) -> bool:
         words = [kinelens, command, project, *arguments, "--json"]
         return subprocess.run(list(map(str, words)), check=True, stdout=subprocess.PIPE, text=True).stdout
 
-    call("import", data / "skeleton" / dataset.folder)
+    call("import", data / dataset.folder)
     labelled = sum(clip["label"] is not None for clip in json.loads(call("list")))
     start = time.monotonic()
     report = json.loads(call("train", "--run", check.run, "--resume", *check.flags.split()))
@@ -68,7 +81,7 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
     if "KINELENS_TEST_DATA" not in os.environ:
-        sys.exit("Set KINELENS_TEST_DATA to the folder that holds skeleton/nucla and skeleton/utd_mhad.")
+        sys.exit("Set KINELENS_TEST_DATA to the folder that holds skeleton/ and events/.")
     data = Path(os.environ["KINELENS_TEST_DATA"])
     chosen = [check for check in CHECKS if arguments.only in (None, check.group)]
     with tempfile.TemporaryDirectory() as scratch:

@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
     const auto done = attempt([&] {
         const QFileInfoList files = QDir(argc > 1 ? argv[1] : ".").entryInfoList(QDir::Files);
         const Importer& ntu = importers().get(u"ntu"_s);
-        const auto read = [&](qsizetype index) { ntu.list(files[index].filePath(), {}).first().read({}); };
+        const auto read = [&](qsizetype index) { ntu.list(files[index].filePath(), {}).first().read({}, {}); };
         QElapsedTimer timer;
         timer.start();
         for (qsizetype index = 0; index < files.size(); ++index)

@@ -57,7 +57,8 @@ private Q_SLOTS:
             const Tensor x = (input({3, 5, 7, 13}) + 4).detach().requires_grad_(), skip = input({3, 5, 7, 13});
             const ops::NormState fused{input({13}), input({13}), at::full({13}, 3.0), at::full({13}, 2.0), training};
             const ops::NormState plain{fused.weight, fused.bias, at::full({13}, 3.0), at::full({13}, 2.0), training};
-            QCOMPARE_LT(disagreement(ops::normAddRelu(x, fused, skip), ops::plain::normAddRelu(x, plain, skip),
+            QCOMPARE_LT(disagreement(ops::normAddActivate(x, fused, skip, ops::Activation::Relu),
+                                     ops::plain::normAddActivate(x, plain, skip, ops::Activation::Relu),
                                      {x, skip, fused.weight, fused.bias}),
                         1e-4);
             QVERIFY(at::allclose(fused.runningMean, plain.runningMean) &&

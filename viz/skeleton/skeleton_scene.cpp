@@ -16,6 +16,7 @@
 #include <vtkPolyData.h>
 #include <vtkPolyDataMapper.h>
 #include <vtkProperty.h>
+#include <vtkRenderWindow.h>
 #include <vtkRenderer.h>
 #include <vtkSphereSource.h>
 #include <vtkTubeFilter.h>
@@ -109,7 +110,8 @@ public:
         update();
     }
 
-    vtkRenderer* renderer() const override { return renderer_; }
+    void addTo(vtkRenderWindow* window) override { window->AddRenderer(renderer_); }
+    OrbitCamera& camera() override { return camera_; }
 
     void setContent(std::shared_ptr<const SceneContent> content, bool reframe) override {
         content_ = std::dynamic_pointer_cast<const SkeletonContent>(content);
@@ -145,11 +147,8 @@ public:
         update();
     }
 
-    void setAspect(double aspect) override { camera_.setAspect(aspect); }
-    void orbit(QPointF movement) override { camera_.orbit(movement); }
-    void pan(QPointF movement) override { camera_.pan(movement); }
-    void zoom(double factor) override { camera_.zoom(factor); }
-    void resetView() override { camera_.reset(); }
+    void setSize(QSize size, double /*pixelRatio*/) override { camera_.setAspect(1.0 * size.width() / size.height()); }
+    bool showsWeights() const override { return true; }
 
 private:
     void add(vtkActor* actor, vtkAlgorithm* source) {
@@ -236,9 +235,18 @@ private:
 SceneKind skeletonSceneKind() {
     return {.name = skeletonKindName,
             .partName = u"Joint"_s,
+            .overlays = {&Overlays::graph, &Overlays::trails},
+            .request =
+                [](const Stream&, qint64 timeUs, const SceneRequest&) {
+                    // A little past each end, so that playback runs on while the next span loads.
+                    constexpr qint64 spanUs = 120'000'000;
+                    const qint64 begin = timeUs / spanUs * spanUs;
+                    return SceneRequest{.range = {.begin = begin - spanUs / 20, .end = begin + spanUs + spanUs / 20}};
+                },
             .load =
-                [](const Stream& stream, TimeRange range) {
-                    return std::make_shared<SkeletonContent>(dynamic_cast<const SkeletonStream&>(stream), range);
+                [](const Stream& stream, const SceneRequest& request) {
+                    return std::make_shared<SkeletonContent>(dynamic_cast<const SkeletonStream&>(stream),
+                                                             request.range);
                 },
             .makeScene = [] { return std::make_unique<SkeletonScene>(); }};
 }

@@ -11,6 +11,7 @@ namespace kinelens {
 FuseDialog::FuseDialog(OpenProject& project, BackgroundWork& work, QWidget* parent)
     : JobDialog(u"Fuse runs"_s, u"Fuse"_s, project, work, parent), runs_(new QTableWidget(0, 2)) {
     addName(u"fusion-1"_s);
+    runs_->setShowGrid(false);
     runs_->setHorizontalHeaderLabels({u"run"_s, u"weight"_s});
     runs_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
     runs_->verticalHeader()->hide();

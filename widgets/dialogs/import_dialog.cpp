@@ -1,6 +1,9 @@
 #include "widgets/dialogs/import_dialog.h"
 
+#include "core/events/stored_events.h"
+#include "core/skeleton/recorded_skeletons.h"
 #include "core/skeleton/upright.h"
+#include "importers/events/column_guess.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/dialogs/dialog_form.h"
 #include "widgets/dialogs/recording_preview.h"
@@ -44,19 +47,18 @@ QString describe(const FoundFiles& found) {
 } // namespace
 
 ImportDialog::ImportDialog(const QStringList& paths, bool asksForProject, QWidget* parent)
-    : CheckedDialog(u"Import recordings"_s, u"Import"_s, parent), files_(new QTreeWidget),
+    : CheckedDialog(u"Import recordings"_s, u"Import"_s, parent), options_(new DialogForm), files_(new QTreeWidget),
       preview_(new RecordingPreview) {
     auto* places = new DialogForm;
-    auto* options = new DialogForm;
     addPlaces(places, asksForProject);
-    addReadOptions(options);
+    addReadOptions(options_);
     files_->setHeaderLabels({u"recording"_s, u"format"_s, u"label"_s, u"attributes"_s});
     files_->setRootIsDecorated(false);
     files_->setUniformRowHeights(true);
     auto* grid = new QGridLayout;
     grid->setHorizontalSpacing(14);
     grid->addLayout(places, 0, 0);
-    grid->addLayout(options, 0, 1);
+    grid->addLayout(options_, 0, 1);
     grid->addWidget(files_, 1, 0);
     grid->addWidget(preview_, 1, 1);
     grid->setColumnStretch(0, 1);
@@ -65,7 +67,7 @@ ImportDialog::ImportDialog(const QStringList& paths, bool asksForProject, QWidge
 
     connect(pathsText_, &QLineEdit::textEdited, this,
             [this](const QString& text) { paths_ = QStringList{text.trimmed()}; });
-    for (const DialogForm* form : {places, options})
+    for (const DialogForm* form : {places, options_})
         connect(form, &DialogForm::changed, this, &ImportDialog::recheck);
     connect(files_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         const int row = files_->indexOfTopLevelItem(item);
@@ -117,6 +119,24 @@ void ImportDialog::addReadOptions(DialogForm* form) {
     up_ = form->addChoice(u"Up"_s, upAxes(), judged);
     axes_ = form->addText(u"Array axes"_s, u"from the shape, or such as NCTVM"_s);
     rate_ = form->addText(u"Frames a second"_s, u"from the files, or else 30"_s);
+    columns_ = form->addText(u"Columns"_s, u"as guessed, or such as x,y,t,-p"_s);
+    columns_->setToolTip(u"The order in a table of events. _ passes over a column, and -p says that 1 is OFF."_s);
+    timeUnit_ = form->addChoice(u"Unit of time"_s, timeUnits(), u"as guessed"_s);
+    sensor_ = form->addText(u"Sensor"_s, u"from the files, or such as 346x260"_s);
+    turn_ = form->addChoice(u"Turn clockwise"_s, {u"90"_s, u"180"_s, u"270"_s}, u"no"_s);
+}
+
+/// All of them while it is not known what the files are.
+void ImportDialog::offerOptionsFor(const FoundFiles& found) {
+    if (found.files.isEmpty() && found.problems.isEmpty()) return;
+    const auto has = [&](const QString& kind) {
+        return !found.problems.isEmpty() ||
+               std::ranges::any_of(found.files, [&](const FoundFile& file) { return file.importer->kind == kind; });
+    };
+    for (QWidget* field : std::initializer_list<QWidget*>{layout_, up_, axes_, rate_})
+        options_->setRowVisible(field, has(skeletonKindName));
+    for (QWidget* field : std::initializer_list<QWidget*>{columns_, timeUnit_, sensor_, turn_})
+        options_->setRowVisible(field, has(eventsKindName));
 }
 
 ImportRequest ImportDialog::request() const {
@@ -128,7 +148,11 @@ ImportRequest ImportDialog::request() const {
             .options = {.layout = choiceOf(layout_),
                         .up = choiceOf(up_),
                         .axes = axes_->text().trimmed(),
-                        .framesPerSecond = isNumber || rate_->text().trimmed().isEmpty() ? rate : -1}};
+                        .framesPerSecond = isNumber || rate_->text().trimmed().isEmpty() ? rate : -1,
+                        .columns = columns_->text().trimmed(),
+                        .timeUnit = choiceOf(timeUnit_),
+                        .sensor = sensor_->text().trimmed(),
+                        .turnDegrees = choiceOf(turn_).toInt()}};
 }
 
 QString ImportDialog::projectFolder() const {
@@ -160,6 +184,7 @@ void ImportDialog::showFiles(const FoundFiles& found) {
     // Spread over all of the files, since the first hundred are often of one class.
     constexpr qsizetype mostRows = 100;
     const int chosen = files_->indexOfTopLevelItem(files_->currentItem());
+    offerOptionsFor(found);
     listed_.clear();
     files_->clear();
     for (qsizetype index = 0; index < found.files.size(); index += (found.files.size() - 1) / mostRows + 1) {

@@ -31,6 +31,7 @@ private:
     void setPaths(const QStringList& paths);
     void addPlaces(DialogForm* form, bool asksForProject);
     void addReadOptions(DialogForm* form);
+    void offerOptionsFor(const FoundFiles& found);
     void showFiles(const FoundFiles& found);
 
     QStringList paths_;
@@ -42,6 +43,11 @@ private:
     QComboBox* up_ = nullptr;
     QLineEdit* axes_ = nullptr;
     QLineEdit* rate_ = nullptr;
+    QLineEdit* columns_ = nullptr;
+    QComboBox* timeUnit_ = nullptr;
+    QLineEdit* sensor_ = nullptr;
+    QComboBox* turn_ = nullptr;
+    DialogForm* options_;
     QTreeWidget* files_;
     RecordingPreview* preview_;
     QList<FoundFile> listed_;

@@ -25,6 +25,12 @@ RecipeFields::RecipeFields(const OpenProject& project, DialogForm* form, QObject
         model_->setItemText(model_->findData(model.name), model.summary.section(u':', 0, 0));
         model_->setItemData(model_->findData(model.name), model.summary, Qt::ToolTipRole);
     }
+    // The first model that the project's clips can feed.
+    const QList<Clip>& clips = project.catalog().clips();
+    const auto fitting = std::ranges::find_if(models(), [&](const Model& model) {
+        return std::ranges::any_of(clips, [&](const Clip& clip) { return clip.stream(model.streamKind) != nullptr; });
+    });
+    if (fitting != models().end()) choose(model_, fitting->name);
     showModel({});
     for (const QComboBox* box : {model_, preset_})
         connect(box, &QComboBox::currentIndexChanged, this, [this] { showModel({}); });

@@ -11,6 +11,7 @@ namespace {
 
 /// As much as is worth watching to tell what a file is.
 constexpr qint64 previewUs = 30'000'000;
+constexpr qint64 previewRows = 1'000'000;
 
 } // namespace
 
@@ -50,9 +51,9 @@ void RecordingPreview::showFile(const FoundFile* file) {
         return;
     }
     const auto load = [found = *file](JobContext&) {
-        Recording recording = found.read();
+        Recording recording = found.read({.cut = {.end = previewUs}, .mostRows = previewRows});
         QStringList facts;
-        for (const QString& key : {u"frames"_s, u"people"_s, u"joints"_s, u"layout"_s})
+        for (const QString& key : {u"frames"_s, u"people"_s, u"joints"_s, u"layout"_s, u"width"_s, u"height"_s})
             if (recording.details.contains(key))
                 facts << key + u":\u00A0"_s + recording.details.value(key).toVariant().toString();
         Loaded loaded{.kind = recording.kind,
@@ -61,7 +62,10 @@ void RecordingPreview::showFile(const FoundFile* file) {
                                    .join(u'\n'),
                       .durationUs = std::min(recording.durationUs(), previewUs)};
         const std::shared_ptr<Stream> stream = openStream(std::move(recording));
-        loaded.content = sceneKinds().get(loaded.kind).load(*stream, {.end = previewUs});
+        const SceneKind& kind = sceneKinds().get(loaded.kind);
+        const SceneRequest start = kind.request(*stream, 0, {});
+        loaded.content = kind.load(*stream, start);
+        loaded.durationUs = std::min(loaded.durationUs, start.range.end);
         loaded.times = stream->frameTimes();
         return loaded;
     };
@@ -78,6 +82,7 @@ void RecordingPreview::showLoaded(const Result<Loaded>& result) {
         view->change().setContent(loaded.content, true);
     }
     playhead_.setClip(loaded.times, loaded.durationUs);
+    playhead_.setSpeed(playhead_.watchableSpeed());
     playhead_.setPlaying(loaded.content != nullptr);
 }
 

@@ -38,7 +38,7 @@ Player::Player(OpenProject& project, CurrentClip& current, const Commands& comma
         stage_->addWidget(views_.emplaceBack(new StreamView(kind, project, current)));
     stage_->addWidget(matrix_);
     body()->addWidget(stage_, 1);
-    body()->addWidget(new Timeline(current));
+    body()->addWidget(new Timeline(project, current));
     body()->addWidget(channels_);
     body()->addWidget(controls_);
     addTransport(commands);
@@ -77,22 +77,29 @@ void Player::addTransport(const Commands& commands) {
     auto* speed = new QComboBox;
     speed->setAccessibleName(u"Speed"_s);
     speed->setFocusPolicy(Qt::TabFocus);
-    for (const double factor : {0.1, 0.25, 0.5, 1.0, 2.0, 4.0})
+    for (const double factor : {0.001, 0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0})
         speed->addItem(u"%1×"_s.arg(factor), factor);
     speed->setCurrentIndex(speed->findData(1.0));
     connect(speed, &QComboBox::currentIndexChanged, this, [=] { playhead->setSpeed(speed->currentData().toDouble()); });
 
+    // An event recording can be over in milliseconds. Until the user chooses a speed, such a clip plays slowly.
+    connect(speed, &QComboBox::activated, this, [this] { speedWasChosen_ = true; });
+    connect(&current_, &CurrentClip::streamsArrived, this, [=, this] {
+        if (!speedWasChosen_) speed->setCurrentIndex(speed->findData(playhead->watchableSpeed()));
+    });
+
     QLabel* position = quietLabel();
     position->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     // A fixed size, so that each new frame does not lay the window out again.
-    position->setFixedSize(fontMetrics().horizontalAdvance(u"frame 00000 of 00000, 0000.00 s"_s),
+    position->setFixedSize(fontMetrics().horizontalAdvance(u"frame 00000 of 00000, 0000.000 s"_s),
                            fontMetrics().height());
     connect(playhead, &Playhead::moved, this, [=] {
         const auto frames = std::ssize(playhead->frameTimes());
         position->setText(frames == 0 ? QString()
                                       : u"frame %1 (0 to %2), %3 s"_s.arg(playhead->frame())
                                             .arg(frames - 1)
-                                            .arg(static_cast<double>(playhead->timeUs()) / 1e6, 0, 'f', 2));
+                                            .arg(static_cast<double>(playhead->timeUs()) / 1e6, 0, 'f',
+                                                 playhead->durationUs() < 2'000'000 ? 3 : 2));
     });
     connect(playhead, &Playhead::stateChanged, this,
             [=] { play->setIcon(themedIcon(playhead->isPlaying() ? u"pause"_s : u"play"_s)); });
@@ -105,9 +112,9 @@ void Player::addTransport(const Commands& commands) {
 
 void Player::showInspection() {
     matrix_->setGraph(current_.explanation().graph);
-    matrix_->setVisible(controls_->overlays().graph);
     channels_->setExplanation(current_.explanation());
     if (!current_.isInspecting()) {
+        matrix_->setVisible(controls_->overlays().graph && !current_.explanation().graph.weights.empty());
         channels_->setVisible(!current_.explanation().channels.empty());
         showInputs();
     }

@@ -36,6 +36,7 @@ private:
     GraphMatrix* matrix_;
     ChannelStrip* channels_;
     ViewControls* controls_;
+    bool speedWasChosen_ = false;
 };
 
 } // namespace kinelens

@@ -6,6 +6,8 @@
 
 namespace kinelens {
 
+class ViewSliders;
+
 /// One stream of the current clip, at the playhead, over its legend. It holds only the span around the playhead.
 class StreamView : public QWidget {
     Q_OBJECT
@@ -14,26 +16,36 @@ public:
     StreamView(const SceneKind& kind, OpenProject& project, CurrentClip& current);
 
     const QString& kind() const { return kind_.name; }
-    void showStream(const OpenStream& stream, const QString& caption = {});
+    void showStream(const OpenStream& stream, const QString& title = {});
     void setOverlays(Overlays overlays);
+
+    /// The title, or what the scene has to say of its content.
+    const QString& caption() const { return title_.isEmpty() ? contentCaption_ : title_; }
+    const std::optional<Legend>& legend() const { return legend_; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    const Explanation& explanation() const;
     void followPlayhead();
+    void load();
     void showExplanation();
+    void showLegend();
 
     const SceneKind& kind_;
     OpenProject& project_;
     CurrentClip& current_;
     SceneWidget* view_;
+    ViewSliders* sliders_ = nullptr;
     OpenStream stream_;
-    QString caption_;
-    std::optional<qint64> span_; ///< The one that is loaded, or on its way.
+    QString title_;
+    QString contentCaption_;
+    Overlays overlays_;
+    std::optional<SceneRequest> requested_; ///< What is loaded, or on its way.
     bool needsFraming_ = false;
     std::shared_ptr<Job> loading_;
-    int request_ = 0;
+    int streamNumber_ = 0;
     std::optional<Legend> legend_;
 };
 

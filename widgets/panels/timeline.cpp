@@ -13,16 +13,19 @@ constexpr int attentionHeight = 13;
 
 } // namespace
 
-Timeline::Timeline(CurrentClip& current) : current_(current) {
+Timeline::Timeline(const OpenProject& project, CurrentClip& current) : project_(project), current_(current) {
     setAccessibleName(u"Timeline"_s);
-    setFixedHeight(activityHeight + attentionHeight + fontMetrics().height() + 3);
+    const auto fit = [this] { setFixedHeight(qRound(stripsArea().height()) + fontMetrics().height() + 3); };
+    fit();
+    connect(&current, &CurrentClip::streamsArrived, this, fit);
     setCursor(Qt::SizeHorCursor);
     connect(&current.playhead(), &Playhead::moved, this, qOverload<>(&QWidget::update));
     connect(&current, &CurrentClip::inspectionChanged, this, qOverload<>(&QWidget::update));
 }
 
-QRectF Timeline::activityArea() const {
-    return {0, 0, static_cast<double>(width()), activityHeight};
+QRectF Timeline::stripsArea() const {
+    const bool hasIntervals = current_.clip() != nullptr && !current_.clip()->intervals.isEmpty();
+    return QRect(0, 0, width(), activityHeight + (hasIntervals ? 2 : 1) * attentionHeight);
 }
 
 QRectF Timeline::attentionArea() const {
@@ -34,32 +37,85 @@ qsizetype Timeline::frameUnder(const OpenStream& stream, double x) const {
     return frameAt(stream.stream->frameTimes(), stream.info.toStreamTime(clipUs));
 }
 
+double Timeline::placeOf(qint64 clipUs) const {
+    return width() * static_cast<double>(clipUs) / static_cast<double>(current_.playhead().durationUs());
+}
+
 void Timeline::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    const QRectF strips = activityArea().united(attentionArea());
+    const QRectF strips = stripsArea();
     painter.fillRect(strips, palette().color(QPalette::Base));
     const Playhead& playhead = current_.playhead();
     if (current_.streams().isEmpty() || playhead.durationUs() == 0) return;
 
     const QRectF legendArea(QPointF(6, strips.bottom()), QPointF(width() - 6, height()));
-    paintActivity(painter, current_.streams().first());
+    // That of the stream which the run looks at.
+    const QList<OpenStream>& streams = current_.streams();
+    const auto inspected =
+        std::ranges::find(streams, current_.inspection().role, [](const OpenStream& open) { return open.info.role; });
+    const OpenStream& stream = inspected != streams.end() ? *inspected : streams.first();
+    const float most = paintActivity(painter, stream);
     paintAttention(painter, legendArea);
+    paintIntervals(painter);
+    paintMarks(painter);
+    QString key = u"Grey: "_s + streamKinds().get(stream.info.kind).activityName;
+    if (most >= 100) key += u", up to "_s + QLocale(QLocale::English).toString(qRound64(most));
+    if (std::ranges::any_of(streams, [](const OpenStream& open) { return !open.marks.empty(); }))
+        key += u". Green: triggers"_s;
     painter.setPen(palette().color(QPalette::PlaceholderText));
-    painter.drawText(legendArea, Qt::AlignRight | Qt::AlignVCenter, u"Grey: movement"_s);
+    painter.drawText(legendArea, Qt::AlignRight | Qt::AlignVCenter, key);
 
-    const double x = width() * static_cast<double>(playhead.timeUs()) / static_cast<double>(playhead.durationUs());
+    const double x = placeOf(playhead.timeUs());
     painter.fillRect(QRectF(x - 1, 0, 4, strips.height()), palette().color(QPalette::Base));
     painter.fillRect(QRectF(x, 0, 2, strips.height()), palette().color(QPalette::Text));
 }
 
-void Timeline::paintActivity(QPainter& painter, const OpenStream& stream) const {
-    if (stream.activity.empty()) return;
-    const float most = std::max(std::ranges::max(stream.activity), std::numeric_limits<float>::min());
+float Timeline::paintActivity(QPainter& painter, const OpenStream& stream) const {
+    if (stream.activity.empty()) return 0;
+    // The highest under each column, so that a burst in a long recording shows.
+    std::vector<float> columns(width());
+    for (int x = 0; x < width(); ++x) {
+        const qsizetype first = frameUnder(stream, x + 0.5), next = frameUnder(stream, x + 1.5);
+        columns[x] = std::ranges::max(std::span(stream.activity).subspan(first, std::max<qsizetype>(1, next - first)));
+    }
+    const float most = std::max(std::ranges::max(columns), std::numeric_limits<float>::min());
     const QColor grey = mixed(palette().color(QPalette::Base), palette().color(QPalette::Text), 0.3);
     for (int x = 0; x < width(); ++x) {
-        const double height = (activityHeight - 2) * stream.activity[frameUnder(stream, x + 0.5)] / most;
+        const double height = (activityHeight - 2) * columns[x] / most;
         painter.fillRect(QRectF(x, activityHeight - height, 1, height), grey);
     }
+    return most;
+}
+
+void Timeline::paintMarks(QPainter& painter) const {
+    const QColor green = seriesColour(2, palette().color(QPalette::Base).lightness() < 128);
+    for (const OpenStream& stream : current_.streams())
+        for (int x = 0; x < width() && !stream.marks.empty(); ++x) {
+            const auto placeOfMark = [&](std::int64_t time) { return placeOf(stream.info.toClipTime(time)); };
+            const auto next = std::ranges::lower_bound(stream.marks, static_cast<double>(x), {}, placeOfMark);
+            if (next != stream.marks.end() && placeOfMark(*next) < x + 1)
+                painter.fillRect(x, 0, 1, activityHeight / 2, green);
+        }
+}
+
+void Timeline::paintIntervals(QPainter& painter) const {
+    const Clip* clip = current_.clip();
+    const QColor fill = mixed(palette().color(QPalette::Base), palette().color(QPalette::Highlight), 0.4);
+    QFont small = font();
+    small.setPixelSize(attentionHeight - 2);
+    painter.save();
+    painter.setFont(small);
+    painter.setPen(palette().color(QPalette::Text));
+    for (const Interval& interval : clip != nullptr ? clip->intervals : QList<Interval>()) {
+        const QRectF place(QPointF(placeOf(interval.beginUs), activityHeight + attentionHeight),
+                           QPointF(std::max(placeOf(interval.beginUs) + 1, placeOf(interval.endUs) - 1),
+                                   activityHeight + 2 * attentionHeight));
+        painter.fillRect(place, fill);
+        painter.drawText(place, Qt::AlignCenter,
+                         painter.fontMetrics().elidedText(project_.catalog().className(interval.label), Qt::ElideRight,
+                                                          qFloor(place.width())));
+    }
+    painter.restore();
 }
 
 void Timeline::paintAttention(QPainter& painter, QRectF legendArea) const {

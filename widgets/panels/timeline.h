@@ -6,12 +6,13 @@
 
 namespace kinelens {
 
-/// The clip from start to end: how much moves, the run's attention to each frame, and the playhead. A drag scrubs.
+/// The clip from start to end: how much moves, its triggers and intervals, the run's attention to each frame, and the
+/// playhead. A drag scrubs.
 class Timeline : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Timeline(CurrentClip& current);
+    Timeline(const OpenProject& project, CurrentClip& current);
 
     QRectF attentionArea() const;
 
@@ -21,12 +22,17 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
 
 private:
-    QRectF activityArea() const;
+    QRectF stripsArea() const;
     /// The frame of a stream under a column of pixels.
     qsizetype frameUnder(const OpenStream& stream, double x) const;
-    void paintActivity(QPainter& painter, const OpenStream& stream) const;
+    double placeOf(qint64 clipUs) const;
+    /// Returns the highest.
+    float paintActivity(QPainter& painter, const OpenStream& stream) const;
+    void paintMarks(QPainter& painter) const;
+    void paintIntervals(QPainter& painter) const;
     void paintAttention(QPainter& painter, QRectF legendArea) const;
 
+    const OpenProject& project_;
     CurrentClip& current_;
 };
 

@@ -21,8 +21,9 @@ ViewControls::ViewControls(CurrentClip& current, const Commands& commands) : cur
     layers_->setMaximumWidth(36 * fontMetrics().averageCharWidth() + 40);
     layout->addWidget(layers_, 1);
     layout->addStretch();
-    graph_ = addSwitch(commands, u"Graph"_s, u"Show the learned graph"_s, Qt::CTRL | Qt::Key_G);
+    graph_ = addSwitch(commands, u"Graph"_s, u"Show the graph"_s, Qt::CTRL | Qt::Key_G);
     trails_ = addSwitch(commands, u"Trails"_s, u"Show the joints' trails"_s, Qt::CTRL | Qt::Key_J);
+    filters_ = addSwitch(commands, u"Filters"_s, u"Show the noise filters"_s, Qt::CTRL | Qt::Key_D);
     inputs_ = addSwitch(commands, u"Input"_s, u"Show the preprocessed and rotated input"_s, Qt::CTRL | Qt::Key_P);
 
     const auto choose = [this](int index) {
@@ -34,6 +35,7 @@ ViewControls::ViewControls(CurrentClip& current, const Commands& commands) : cur
     commands.add(u"View"_s, u"Next layer"_s, {Qt::Key_BracketRight}, this,
                  [=, this] { choose(layers_->currentIndex() + 1); });
     connect(&current, &CurrentClip::inspectionChanged, this, &ViewControls::listLayers);
+    connect(&current, &CurrentClip::streamsArrived, this, &ViewControls::offerWhatApplies);
 }
 
 QAction* ViewControls::addSwitch(const Commands& commands, const QString& name, const QString& text,
@@ -49,6 +51,17 @@ QAction* ViewControls::addSwitch(const Commands& commands, const QString& name, 
     return action;
 }
 
+void ViewControls::offerWhatApplies() {
+    if (current_.streams().isEmpty()) return;
+    const auto applies = [&](bool Overlays::* overlay) {
+        return std::ranges::any_of(current_.streams(), [&](const OpenStream& stream) {
+            return sceneKinds().get(stream.info.kind).overlays.contains(overlay);
+        });
+    };
+    findChild<QWidget*>(u"trails"_s)->setVisible(applies(&Overlays::trails));
+    findChild<QWidget*>(u"filters"_s)->setVisible(applies(&Overlays::filters));
+}
+
 void ViewControls::listLayers() {
     // Between two clips there are none for a moment, and the list should not flicker.
     if (current_.isInspecting()) return;
@@ -57,6 +70,9 @@ void ViewControls::listLayers() {
         layers_->addItem(layer.title);
     layers_->setCurrentText(current_.explanation().title);
     layers_->setEnabled(layers_->count() > 0);
+    findChild<QWidget*>(u"input"_s)
+        ->setVisible(layers_->count() == 0 ? findChild<QWidget*>(u"trails"_s)->isVisibleTo(this)
+                                           : !current_.inspection().inputs.isEmpty());
 }
 
 } // namespace kinelens

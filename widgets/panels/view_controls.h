@@ -17,7 +17,9 @@ class ViewControls : public QWidget {
 public:
     ViewControls(CurrentClip& current, const Commands& commands);
 
-    Overlays overlays() const { return {.graph = graph_->isChecked(), .trails = trails_->isChecked()}; }
+    Overlays overlays() const {
+        return {.graph = graph_->isChecked(), .trails = trails_->isChecked(), .filters = filters_->isChecked()};
+    }
     bool showsInputs() const { return inputs_->isChecked(); }
 
 Q_SIGNALS:
@@ -26,11 +28,13 @@ Q_SIGNALS:
 private:
     QAction* addSwitch(const Commands& commands, const QString& name, const QString& text, QKeyCombination key);
     void listLayers();
+    void offerWhatApplies();
 
     CurrentClip& current_;
     QComboBox* layers_;
     QAction* graph_;
     QAction* trails_;
+    QAction* filters_;
     QAction* inputs_;
 };
 

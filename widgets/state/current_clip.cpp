@@ -58,7 +58,8 @@ void CurrentClip::openStreams() {
             QList<OpenStream> streams;
             for (const StreamInfo& info : infos) {
                 const auto stream = project.openStream(info);
-                streams << OpenStream{.info = info, .stream = stream, .activity = stream->activity()};
+                streams << OpenStream{
+                    .info = info, .stream = stream, .activity = stream->activity(), .marks = stream->marks()};
             }
             return streams;
         },

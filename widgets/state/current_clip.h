@@ -11,6 +11,7 @@ struct OpenStream {
     StreamInfo info;
     std::shared_ptr<const Stream> stream;
     std::vector<float> activity;
+    std::vector<std::int64_t> marks;
 };
 
 /// The clip in view. Its streams, its history and what the run makes of it each arrive from their own lane.

@@ -19,6 +19,12 @@ void Playhead::setClip(std::vector<std::int64_t> frameTimes, qint64 durationUs) 
     Q_EMIT moved();
 }
 
+double Playhead::watchableSpeed() const {
+    for (const double speed : {1.0, 0.1, 0.01})
+        if (durationUs_ == 0 || static_cast<double>(durationUs_) >= 500'000 * speed) return speed;
+    return 0.001;
+}
+
 void Playhead::setPlaying(bool playing) {
     if (std::exchange(playing_, playing) == playing) return;
     if (playing) {

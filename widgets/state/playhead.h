@@ -25,6 +25,9 @@ public:
     bool isPlaying() const { return playing_; }
     bool loops() const { return loops_; }
 
+    /// 1, or the power of ten below it at which the clip lasts half a second.
+    double watchableSpeed() const;
+
     void setPlaying(bool playing);
     void setLooping(bool loops);
     void setSpeed(double speed);

@@ -46,8 +46,7 @@ public:
         y = temporal_->forward(y);
         const Tensor skipped = skip_ ? skip_->forward(x) : at::zeros({}, x.options());
         if (dropout_ > 0 && pass.noise) {
-            const Tensor kept = at::empty(y.sizes()).bernoulli_(1 - dropout_, pass.noise).div_(1 - dropout_);
-            y = (norm_->forward(y) * kept.to(y.options()) + skipped).relu();
+            y = (pass.dropout(norm_->forward(y), dropout_) + skipped).relu();
         } else {
             y = norm_->addRelu(y, skipped);
         }

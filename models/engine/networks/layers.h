@@ -20,6 +20,13 @@ public:
         return normal(shape, std::sqrt(2.0 / static_cast<double>(fan)));
     }
 
+    /// Glorot's rule, for a layer with this many inputs and outputs together.
+    Tensor glorot(at::IntArrayRef shape, std::int64_t fans) {
+        return uniform(shape, std::sqrt(6.0 / static_cast<double>(fans)));
+    }
+
+    Tensor uniform(at::IntArrayRef shape, double bound) { return at::empty(shape).uniform_(-bound, bound, generator_); }
+
 private:
     at::Generator generator_;
 };
@@ -28,7 +35,22 @@ private:
 struct Pass {
     bool explain = false;
     std::optional<at::Generator> noise; ///< For dropout. Only training has it.
+
+    Tensor dropout(const Tensor& x, double share) const {
+        if (share == 0 || !noise) return x;
+        return x * at::empty(x.sizes()).bernoulli_(1 - share, noise).div_(1 - share).to(x.options());
+    }
 };
+
+/// Scaled by the larger side: by the classes alone, a few classes would start with huge logits.
+inline Tensor firstClassifierWeight(std::int64_t classes, std::int64_t features, Initialiser& initialiser) {
+    return initialiser.he({classes, features}, std::max(classes, features));
+}
+
+/// The mean size of the channels, for explanations.
+inline Tensor activationOf(const Tensor& x) {
+    return x.abs().mean(-1);
+}
 
 class Layer : public torch::nn::Module {
 protected:
@@ -65,8 +87,13 @@ public:
                  .runningVariance = register_buffer("running_var", at::ones({channels}))} {}
 
     Tensor forward(const Tensor& x) const { return ops::norm(x, state()); }
-    Tensor addRelu(const Tensor& x, const Tensor& skip) const { return ops::normAddRelu(x, state(), skip); }
-    Tensor relu(const Tensor& x) const { return addRelu(x, at::zeros({}, x.options())); }
+    Tensor addRelu(const Tensor& x, const Tensor& skip) const {
+        return ops::normAddActivate(x, state(), skip, ops::Activation::Relu);
+    }
+    Tensor relu(const Tensor& x) const { return addRelu(x, {}); }
+    Tensor elu(const Tensor& x, const Tensor& skip = {}) const {
+        return ops::normAddActivate(x, state(), skip, ops::Activation::Elu);
+    }
 
 private:
     ops::NormState state() const {

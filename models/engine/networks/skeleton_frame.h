@@ -48,11 +48,6 @@ inline Tensor pooled(const Tensor& x, std::int64_t samples) {
     return x.view({samples, -1, x.size(3)}).mean(1);
 }
 
-/// Scaled by the larger side: by the classes alone, a few classes would start with huge logits.
-inline Tensor firstClassifierWeight(std::int64_t classes, std::int64_t features, Initialiser& initialiser) {
-    return initialiser.he({classes, features}, std::max(classes, features));
-}
-
 /// For block b, from 1: "block<b>.joint" [N, M, V], ".frame" [N, M, T], ".channel" [N, M, C] and ".graph" [N, M, V, V].
 inline NamedTensors explanationOf(const std::vector<Insight>& blocks, const Tensor& skeleton) {
     const std::int64_t samples = skeleton.size(0), frames = skeleton.size(1), people = skeleton.size(2);

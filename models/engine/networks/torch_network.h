@@ -28,6 +28,13 @@ public:
 using NetworkFactory = std::function<std::unique_ptr<TorchNetwork>(const NetworkSpec& spec, Initialiser& initialiser)>;
 using Architectures = std::map<std::string, NetworkFactory>;
 
+template <typename Architecture>
+std::unique_ptr<TorchNetwork> makeNetwork(const NetworkSpec& spec, Initialiser& initialiser) {
+    return std::make_unique<Architecture>(spec, initialiser);
+}
+
+Architectures eventGraphNetworks();
+Architectures eventImageNetworks();
 Architectures graphNetworks();
 Architectures directedGraphNetworks();
 

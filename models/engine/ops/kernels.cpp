@@ -1,13 +1,9 @@
 #include "models/engine/ops/kernels.h"
 
-#include <algorithm>
+#include "core/base/kernel.h"
+#include "models/engine/ops/fast_exp.h"
 
-// One source, compiled for the baseline and for AVX2 with FMA; the loader picks.
-#if defined(__x86_64__) && defined(__linux__) && !defined(__clang__)
-#define KINELENS_KERNEL __attribute__((target_clones("arch=x86-64-v3", "default")))
-#else
-#define KINELENS_KERNEL
-#endif
+#include <algorithm>
 
 namespace kinelens::engine::kernels {
 namespace {
@@ -43,25 +39,32 @@ KINELENS_KERNEL void moments(Extent extent, const float* x, float* mean, float* 
             variance[c] += (x[at + c] - mean[c]) * (x[at + c] - mean[c]) * share;
 }
 
-KINELENS_KERNEL void scaleAddRelu(Extent extent, const float* x, const float* scale, const float* shift,
-                                  const float* skip, float* y) {
-    for (Index at = 0; at < extent.size(); at += extent.channels)
+KINELENS_KERNEL void scaleAddActivate(Extent extent, const float* x, const float* scale, const float* shift,
+                                      const float* skip, bool elu, float* y) {
+    const auto run = [&](auto activate) {
+        const float* added = skip != nullptr ? skip : x;
+        const float share = skip != nullptr ? 1 : 0;
+        for (Index at = 0; at < extent.size(); at += extent.channels)
 #pragma omp simd
-        for (Index c = 0; c < extent.channels; ++c) {
-            const float sum = x[at + c] * scale[c] + shift[c] + skip[at + c];
-            y[at + c] = sum < 0 ? 0 : sum;
-        }
+            for (Index c = 0; c < extent.channels; ++c)
+                y[at + c] = activate(x[at + c] * scale[c] + shift[c] + share * added[at + c]);
+    };
+    if (elu)
+        run([](float sum) { return (sum < 0 ? 0 : sum) + (expOfNegative(sum < 0 ? sum : 0) - 1); });
+    else
+        run([](float sum) { return sum < 0 ? 0 : sum; });
 }
 
-KINELENS_KERNEL void reluBackward(Extent extent, const float* dY, const float* y, const float* x, const float* mean,
-                                  float* dSum, float* total, float* weightedTotal) {
+KINELENS_KERNEL void activateBackward(Extent extent, const float* dY, const float* y, bool elu, const float* x,
+                                      const float* mean, float* dSum, float* total, float* weightedTotal) {
+    const float belowZero = elu ? 1 : 0; // there ELU's slope is y + 1, and ReLU's y
     std::fill_n(total, extent.channels, 0.0F);
     std::fill_n(weightedTotal, extent.channels, 0.0F);
     for (Index at = 0; at < extent.size(); at += extent.channels)
 #pragma omp simd
         for (Index c = 0; c < extent.channels; ++c) {
-            const float incoming = dY[at + c];
-            const float passed = y[at + c] > 0 ? incoming : 0;
+            const float slope = y[at + c] + belowZero;
+            const float passed = dY[at + c] * (y[at + c] > 0 ? 1 : slope);
             dSum[at + c] = passed;
             total[c] += passed;
             weightedTotal[c] += passed * (x[at + c] - mean[c]);

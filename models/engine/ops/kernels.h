@@ -19,12 +19,13 @@ struct Extent {
 /// Each channel's mean, and its mean squared deviation.
 void moments(Extent extent, const float* x, float* mean, float* variance);
 
-/// y = ReLU(x scale + shift + skip)
-void scaleAddRelu(Extent extent, const float* x, const float* scale, const float* shift, const float* skip, float* y);
+/// y = ReLU or ELU of (x scale + shift + skip). `skip` may be null.
+void scaleAddActivate(Extent extent, const float* x, const float* scale, const float* shift, const float* skip,
+                      bool elu, float* y);
 
-/// dSum = dY where y > 0. Also its sum, and its sum weighted by (x - mean), for each channel.
-void reluBackward(Extent extent, const float* dY, const float* y, const float* x, const float* mean, float* dSum,
-                  float* total, float* weightedTotal);
+/// dSum = dY times the slope at y. Also its sum, and its sum weighted by (x - mean), for each channel.
+void activateBackward(Extent extent, const float* dY, const float* y, bool elu, const float* x, const float* mean,
+                      float* dSum, float* total, float* weightedTotal);
 
 /// result = a aScale + b bScale + shift, with factors for each channel.
 void blend(Extent extent, const float* a, const float* aScale, const float* b, const float* bScale, const float* shift,

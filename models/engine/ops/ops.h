@@ -24,8 +24,10 @@ Tensor norm(const Tensor& x, const NormState& state);
 // Each of the following is bound by memory when written in tensor operations, so float tensors on the CPU take a
 // fused kernel.
 
-/// ReLU(norm(x) + skip)
-Tensor normAddRelu(const Tensor& x, const NormState& state, const Tensor& skip);
+enum class Activation : bool { Relu, Elu };
+
+/// activation(norm(x) + skip), for any shape. The skip may be undefined.
+Tensor normAddActivate(const Tensor& x, const NormState& state, const Tensor& skip, Activation activation);
 
 /// Convolves each channel over time with its own column of `weight` [taps, C], padded to keep the length.
 Tensor convolveChannels(const Tensor& x, const Tensor& weight, const Tensor& bias, std::int64_t stride);
@@ -39,7 +41,7 @@ Tensor gatherByChannel(const Tensor& x, const Tensor& graphs);
 /// The same in plain tensor operations: the definition that the kernels are tested against, and the path for other
 /// devices and types.
 namespace plain {
-Tensor normAddRelu(const Tensor& x, const NormState& state, const Tensor& skip);
+Tensor normAddActivate(const Tensor& x, const NormState& state, const Tensor& skip, Activation activation);
 Tensor convolveChannels(const Tensor& x, const Tensor& weight, const Tensor& bias, std::int64_t stride);
 Tensor applyGains(const Tensor& x, const Tensor& joint, const Tensor& frame, const Tensor& channel);
 Tensor gatherByChannel(const Tensor& x, const Tensor& graphs);

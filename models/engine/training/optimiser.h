@@ -51,14 +51,11 @@ private:
     }
 
     void stepAdam(const std::string& name, const Tensor& parameter, const Tensor& gradient, double rate) const {
-        const auto steps = static_cast<double>(++*memory_.at("steps." + name).data_ptr<std::int64_t>());
-        const Tensor& mean = memory_.at("momentum." + name).lerp_(gradient, 1 - momentum);
-        const Tensor& square =
-            memory_.at("square." + name).mul_(squareMomentum).addcmul_(gradient, gradient, 1 - squareMomentum);
+        const Tensor steps = memory_.at("steps." + name).add_(1).to(parameter.options());
         // Biases and the norms' scales do not decay.
-        if (parameter.dim() > 1) parameter.mul_(1 - rate * weightDecay_);
-        const Tensor spread = (square / (1 - std::pow(squareMomentum, steps))).sqrt_().add_(1e-8);
-        parameter.addcdiv_(mean, spread, -rate / (1 - std::pow(momentum, steps)));
+        at::_fused_adamw_({parameter}, {gradient.contiguous()}, {memory_.at("momentum." + name)},
+                          {memory_.at("square." + name)}, {}, {steps}, rate, momentum, squareMomentum,
+                          parameter.dim() > 1 ? weightDecay_ : 0, 1e-8, /*amsgrad=*/false, /*maximize=*/false);
     }
 
     bool adam_;

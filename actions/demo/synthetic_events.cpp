@@ -1,0 +1,72 @@
+#include "actions/demo/synthetic_events.h"
+
+#include "core/base/random.h"
+#include "core/events/event_recorder.h"
+
+#include <QPainter>
+
+namespace kinelens {
+namespace {
+
+constexpr int side = 128;
+constexpr double frameUs = 1e6 / 30;
+constexpr int contrastStep = 28; ///< The change of brightness that makes one event.
+
+/// The body as bright rods on a dark wall, and its arms brighter still, so that they show against it.
+QImage render(const Skeletons& performance, qsizetype frame) {
+    constexpr double focalPixels = 180;
+    const Pose pose = performance.pose(frame, 0);
+    const auto place = [&](int joint) {
+        return QPointF(side, side) / 2 - pose[joint].toPointF() * focalPixels / pose[joint].z();
+    };
+    static const QRegularExpression arm(u"elbow|wrist|hand|thumb"_s), trunk(u"spine|head"_s);
+    QImage image(side, side, QImage::Format_RGB32);
+    image.fill(qRgb(30, 30, 30));
+    QPainter painter(&image);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const bool arms : {false, true})
+        for (const auto [from, to] : performance.layout->lines()) {
+            const QString names = performance.layout->joints[from] + performance.layout->joints[to];
+            if (names.contains(arm) != arms) continue;
+            painter.setPen(QPen(QColor(arms ? 0xF0F0F0 : 0x909090), names.contains(trunk) ? 11 : 7 - 3 * int{arms},
+                                Qt::SolidLine, Qt::RoundCap));
+            painter.drawLine(place(from), place(to));
+        }
+    return image;
+}
+
+} // namespace
+
+Recording filmEvents(const Skeletons& performance, std::uint64_t seed) {
+    Random random{seed};
+    EventRecorder recorder;
+    recorder.describe({side, side});
+    std::vector<int> remembered; // each pixel's brightness at its last event
+    for (qsizetype frame = 0; frame < performance.frames(); ++frame) {
+        const QImage image = render(performance, frame);
+        const std::span pixels(reinterpret_cast<const QRgb*>(image.constBits()), std::size_t{side} * side);
+        if (frame == 0)
+            std::ranges::transform(pixels, std::back_inserter(remembered), [](QRgb pixel) { return qRed(pixel); });
+        Events events;
+        const auto add = [&](std::size_t pixel, bool on, double share) {
+            events.push_back({qRound64(std::max(0.0, static_cast<double>(frame) - 1 + share) * frameUs),
+                              static_cast<std::uint16_t>(pixel % side), static_cast<std::uint16_t>(pixel / side), on});
+        };
+        for (std::size_t pixel = 0; pixel < pixels.size(); ++pixel) {
+            const int steps = (qRed(pixels[pixel]) - remembered[pixel]) / contrastStep;
+            for (int step = 0; step < std::abs(steps); ++step)
+                add(pixel, steps > 0, (step + random.uniform()) / std::abs(steps));
+            remembered[pixel] += steps * contrastStep;
+        }
+        for (int stray = 0; stray < (frame == 0 ? 1 : 12); ++stray) {
+            const std::size_t pixel = random.below(pixels.size());
+            const bool on = random.below(2) == 0;
+            add(stray < 2 ? (stray == 0 ? 1300 : 14'700) : pixel, on, random.uniform());
+        }
+        std::ranges::stable_sort(events, {}, &Event::t);
+        recorder.add(events);
+    }
+    return recorder.finish();
+}
+
+} // namespace kinelens

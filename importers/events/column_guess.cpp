@@ -1,0 +1,141 @@
+#include "importers/events/column_guess.h"
+
+#include "core/events/events.h"
+#include "core/result.h"
+#include "core/text.h"
+
+namespace kinelens {
+namespace {
+
+struct Survey {
+    double lowest = std::numeric_limits<double>::infinity();
+    double highest = -std::numeric_limits<double>::infinity();
+    bool whole = true;
+    bool twoValued = true;
+    qsizetype falls = 0;
+    qsizetype rises = 0;
+
+    Survey(NumberRows rows, qsizetype column) {
+        // A table that pandas took the first row of for a header has 71.1 there for a second 71.
+        for (qsizetype row = rows.size() > 10 ? 1 : 0; row < rows.size(); ++row) {
+            const double value = rows.at(row, column), before = rows.at(std::max<qsizetype>(0, row - 1), column);
+            twoValued = twoValued && (lowest >= highest || value == lowest || value == highest);
+            lowest = std::min(lowest, value);
+            highest = std::max(highest, value);
+            whole = whole && value == std::floor(value);
+            falls += value < before ? 1 : 0;
+            rises += value > before ? 1 : 0;
+        }
+    }
+
+    bool couldBePixels() const { return whole && lowest >= 0 && highest < longestSensorSide; }
+    bool couldBePolarity() const {
+        return whole && twoValued && lowest >= -1 && lowest <= 1 && (highest <= 2 || highest == 255);
+    }
+};
+
+bool areMultiples(NumberRows rows, qsizetype column, double step) {
+    for (qsizetype row = 0; row < rows.size(); ++row)
+        if (const double steps = rows.at(row, column) / step; std::abs(steps - std::round(steps)) > 1e-4) return false;
+    return true;
+}
+
+} // namespace
+
+QString EventColumns::text() const {
+    QStringList names(width(), u"_"_s);
+    names[t] = u"t"_s;
+    names[x] = u"x"_s;
+    names[y] = u"y"_s;
+    names[p] = oneIsOff ? u"-p"_s : u"p"_s;
+    return names.join(u',');
+}
+
+EventColumns EventColumns::fromText(const QString& text) {
+    static const QRegularExpression letters(uR"(\A(?:[txy_]|-?p){4,}\z)"_s), letter(uR"(-?.)"_s),
+        signs(uR"([\s,;]+)"_s);
+    QStringList names = text.toLower().split(signs, Qt::SkipEmptyParts);
+    if (names.size() == 1 && letters.match(names.first()).hasMatch())
+        for (const QRegularExpressionMatch& found : letter.globalMatch(names.takeFirst()))
+            names << found.captured();
+    const bool oneIsOff = names.contains(u"-p");
+    if (oneIsOff) names[names.indexOf(u"-p")] = u"p"_s;
+    EventColumns columns = fromNames(names);
+    columns.oneIsOff = oneIsOff;
+    if (!columns.isWhole() || names.size() - names.count(u"_"_s) != 4)
+        refuse(u"The columns read like t,x,y,p, with _ for one to pass over and -p where 1 is OFF; not %1."_s.arg(
+            inQuotes(text)));
+    return columns;
+}
+
+EventColumns EventColumns::fromNames(const QStringList& names) {
+    const auto find = [&](const QString& words) {
+        return names.indexOf(QRegularExpression(uR"(\W*(?:%1)(?:[\s_]*[(\[_ ]\s*[\wµ/,=+ -]+[)\]]?)?)"_s.arg(words),
+                                                QRegularExpression::CaseInsensitiveOption));
+    };
+    return {.t = find(u"t|ts|times?|time[ _]?stamps?"_s),
+            .x = find(u"xs?"_s),
+            .y = find(u"ys?"_s),
+            .p = find(u"ps?|pol|polarity|polarities|on"_s)};
+}
+
+std::optional<EventColumns> EventColumns::guess(NumberRows rows) {
+    if (rows.columns != 4 || rows.size() == 0) return {};
+    const std::array<Survey, 4> surveys{{{rows, 0}, {rows, 1}, {rows, 2}, {rows, 3}}};
+    QList<qsizetype> left{0, 3, 2, 1}; // the likeliest place for the time first
+    EventColumns columns;
+    for (const qsizetype column : {0, 1, 2, 3})
+        if (surveys.at(column).couldBePolarity()) columns.p = column;
+    if (!left.removeOne(columns.p)) return {};
+    columns.t = std::ranges::min(left, {}, [&](qsizetype column) {
+        return std::pair(surveys.at(column).couldBePixels(), surveys.at(column).falls);
+    });
+    left.removeOne(columns.t);
+    columns.x = std::ranges::min(left);
+    columns.y = std::ranges::max(left);
+    const Survey& time = surveys.at(columns.t);
+    if (!surveys.at(columns.x).couldBePixels() || !surveys.at(columns.y).couldBePixels() ||
+        (time.couldBePixels() && 10 * time.falls > rows.size()))
+        return {};
+    return columns;
+}
+
+QStringList timeUnits() {
+    return {u"s"_s, u"ms"_s, u"us"_s, u"ns"_s};
+}
+
+double microsecondsIn(const QString& unit) {
+    const qsizetype index = timeUnits().indexOf(QString(unit).replace(u'µ', u'u'));
+    if (index < 0) refuse(u"The unit of time is one of %1, not %2."_s.arg(timeUnits().join(u", "), inQuotes(unit)));
+    return std::array{1e6, 1e3, 1.0, 1e-3}.at(index);
+}
+
+QString timeUnitIn(const QString& name) {
+    static const QRegularExpression unit(
+        uR"([(\[_ ]\s*(?:(m|u|µ|n)|(mil|mic|nan)(?:li|ro|o))?s(?:ec(?:ond)?s?)?\W*\z)"_s);
+    const QRegularExpressionMatch found = unit.match(name.toLower());
+    if (!found.hasMatch()) return {};
+    const QString prefix = found.captured(1) + found.captured(2);
+    return prefix == u"mic" || prefix == u"µ" ? u"us"_s : prefix.left(1) + u's';
+}
+
+QString guessTimeUnit(NumberRows rows, EventColumns columns) {
+    const Survey time(rows, columns.t);
+    // Unix times tell their unit by their size.
+    if (time.lowest > 1e17) return u"ns"_s;
+    if (time.lowest > 1e14) return u"us"_s;
+    if (time.lowest > 1e12 && time.lowest < 3e12) return u"ms"_s;
+    // Otherwise the usual unit, unless the camera would then be all but silent, or faster than a small one can be.
+    const double perUnit = static_cast<double>(rows.size()) / (time.highest - time.lowest);
+    const bool enoughRows = rows.size() >= 200;
+    if (!time.whole) {
+        if (enoughRows && areMultiples(rows, columns.t, 1e-3) && perUnit < 500 && time.lowest < 1e9)
+            return perUnit < 0.5 ? u"us"_s : u"ms"_s;
+        return enoughRows && perUnit < 0.5 ? u"us"_s : u"s"_s;
+    }
+    if (!enoughRows) return u"us"_s;
+    if (perUnit < 2e-5 || (2 * time.rises > rows.size() && areMultiples(rows, columns.t, 1000))) return u"ns"_s;
+    return perUnit > 20 && time.rises > 1 && Survey(rows, columns.x).highest < 400 ? u"ms"_s : u"us"_s;
+}
+
+} // namespace kinelens

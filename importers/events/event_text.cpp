@@ -1,0 +1,152 @@
+// Events as lines of text, with commas, semicolons, tabs or spaces between their fields.
+
+#include "core/events/stored_events.h"
+#include "importers/containers/csv_rows.h"
+#include "importers/events/event_table.h"
+#include "importers/events/formats.h"
+
+#include <QStringDecoder>
+
+namespace kinelens {
+namespace {
+
+/// Walks through the rows of numbers below any title and header.
+class NumberLines {
+public:
+    explicit NumberLines(const QByteArray& start) : rows_(start, CsvRows::Spaces::MayPart) {
+        found_ = rows_.findHeader([&](const QStringList& row) { return isFirstRow(row); });
+    }
+
+    QStringList names;
+    QSize sensor;
+
+    bool found() const { return found_; }
+
+    /// Those left in the text so far.
+    NumberRows read() {
+        values_.clear();
+        for (bool more = std::exchange(atFirstRow_, false) || rows_.advance(); more; more = rows_.advance()) {
+            if (rows_.startsWith('#')) continue;
+            rows_.requireSize(columns_);
+            for (qsizetype column = 0; column < columns_; ++column)
+                if (const auto number = rows_.tryNumber(column))
+                    values_.push_back(*number);
+                else if (const auto word = polarityAt(column))
+                    values_.push_back(*word);
+                else
+                    values_.push_back(rows_.number(column)); // which throws, saying what is there
+        }
+        return {values_, columns_};
+    }
+
+    /// So that a file with a bad line is still known for what it is.
+    NumberRows readUntilFault() {
+        if (!attempt([&] { read(); })) values_.resize(values_.size() / columns_ * columns_);
+        return {values_, columns_};
+    }
+
+    void continueWith(QByteArray text) { rows_.continueWith(std::move(text)); }
+
+private:
+    std::optional<double> polarityAt(qsizetype column) const {
+        const qsizetype word =
+            QStringList{u"false"_s, u"true"_s, u"off"_s, u"on"_s}.indexOf(rows_.text(column).toLower());
+        return word < 0 ? std::nullopt : std::optional<double>(word % 2);
+    }
+
+    bool isFirstRow(const QStringList& row) {
+        qsizetype numbers = 0;
+        for (qsizetype column = 0; column < row.size(); ++column)
+            numbers += rows_.tryNumber(column) || polarityAt(column) ? 1 : 0;
+        if (numbers == row.size() && numbers >= 4) {
+            columns_ = numbers;
+            if (names.size() != columns_) names.clear();
+            return true;
+        }
+        if (numbers == 2 && row.size() == 2) sensor = {row[0].toInt(), row[1].toInt()}; // as E2VID's files start
+        names = row;
+        // A comment need not part its words as the rows do.
+        if (rows_.startsWith('#') || rows_.startsWith('%') || row.size() == 1)
+            names = row.join(u' ')
+                        .remove(QRegularExpression(uR"(\A[#%]+|\s(?=[(\[]))"_s))
+                        .split(QRegularExpression(uR"([\s,;]+)"_s), Qt::SkipEmptyParts);
+        if (rows_.startsWith('#') && !EventColumns::fromNames(names).isWhole()) names.clear();
+        return false;
+    }
+
+    CsvRows rows_;
+    bool found_ = false;
+    bool atFirstRow_ = true;
+    qsizetype columns_ = 0;
+    std::vector<double> values_;
+};
+
+/// A text file as UTF-8, in parts that end with a line.
+class TextParts {
+public:
+    explicit TextParts(const QString& path) : source_(path) {
+        if (const auto encoding = QStringConverter::encodingForData(source_.peek(4))) decoder_.emplace(*encoding);
+    }
+
+    bool atEnd() const { return source_.left() == 0; }
+
+    QByteArray next() {
+        const QByteArrayView bytes = source_.take(1 << 19);
+        QByteArray text = std::exchange(rest_, {});
+        if (decoder_)
+            text += QString(decoder_->decode(bytes)).toUtf8();
+        else
+            text += bytes;
+        if (atEnd()) return text;
+        const qsizetype end = (text.contains('\n') ? text.lastIndexOf('\n') : text.lastIndexOf('\r')) + 1;
+        if (end == 0) fail(u"One of its lines is longer than 500 KB, the limit."_s);
+        rest_ = text.sliced(end);
+        text.truncate(end);
+        return text;
+    }
+
+private:
+    ByteSource source_;
+    std::optional<QStringDecoder> decoder_;
+    QByteArray rest_;
+};
+
+void scanText(const QString& path, EventTable& table) {
+    TextParts parts(path);
+    NumberLines lines(parts.next());
+    if (!lines.found()) fail(u"None of its first lines holds the four numbers of an event."_s);
+    table.names = lines.names;
+    table.recorder().describe(lines.sensor);
+    table.add(lines.read());
+    while (!parts.atEnd()) {
+        lines.continueWith(parts.next());
+        table.add(lines.read());
+    }
+}
+
+Match scoreText(const FileProbe& probe) {
+    if (!QStringList{u"txt"_s, u"csv"_s, u"tsv"_s, u"dat"_s}.contains(probe.suffix)) return Match::None;
+    const auto fits = attempt([&] {
+        const QByteArray head = probe.head.toUtf8();
+        const qsizetype end = std::max(head.lastIndexOf('\n'), head.lastIndexOf('\r'));
+        NumberLines lines(probe.bytes.size() < FileProbe::mostBytes ? head : head.left(end));
+        if (!lines.found()) return false;
+        if (probe.asksForEvents || EventColumns::fromNames(lines.names).isWhole()) return true;
+        return looksLikeEvents(lines.names, lines.readUntilFault());
+    });
+    return matchByContent(true, fits.value_or(false));
+}
+
+} // namespace
+
+Importer eventTextImporter() {
+    return {.name = u"event-text"_s,
+            .title = u"tables of events (.txt, .csv)"_s,
+            .kind = eventsKindName,
+            .score = scoreText,
+            .list = [](const QString& path, const ReadOptions&) {
+                return QList{EventTable::memberOf({}, std::bind_front(scanText, path))};
+            }};
+}
+
+} // namespace kinelens

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "viz/scene.h"
+
+namespace kinelens {
+
+SceneKind eventSceneKind();
+
+} // namespace kinelens
