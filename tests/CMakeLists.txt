@@ -23,28 +23,34 @@ endfunction()
 kinelens_tests(plain_tests core
     support/plain_main.cpp
     core/evaluation_test.cpp
+    core/events_test.cpp
     core/jobs_test.cpp
     core/query_test.cpp
     core/store_test.cpp
     importers/array_formats_test.cpp
+    importers/event_formats_test.cpp
+    importers/event_tables_test.cpp
     importers/naming_test.cpp
     importers/pose_formats_test.cpp
     importers/skeleton_formats_test.cpp
     models/preprocessing_test.cpp
     actions/ensemble_test.cpp
+    actions/event_projects_test.cpp
     actions/export_test.cpp
     actions/import_test.cpp
     actions/training_test.cpp
     app/command_line_test.cpp
 )
-target_link_libraries(plain_tests PRIVATE HighFive::HighFive ${RAPIDCHECK_LIBRARY})
+target_link_libraries(plain_tests PRIVATE HighFive::HighFive ${MATIO_LIBRARY} ${RAPIDCHECK_LIBRARY})
 set_source_files_properties(importers/array_formats_test.cpp PROPERTIES
     COMPILE_DEFINITIONS KINELENS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
-kinelens_tests(engine_tests core support/plain_main.cpp models/engine_test.cpp models/layers_test.cpp)
+kinelens_tests(engine_tests core support/plain_main.cpp models/engine_test.cpp models/event_networks_test.cpp
+    models/layers_test.cpp)
 target_link_libraries(engine_tests PRIVATE kinelens_engine torch)
 
-kinelens_tests(window_tests widgets support/window_main.cpp widgets/charts_test.cpp app/main_loop_test.cpp)
+kinelens_tests(window_tests widgets support/window_main.cpp widgets/charts_test.cpp app/event_window_test.cpp
+    app/main_loop_test.cpp)
 target_link_libraries(window_tests PRIVATE kinelens_window)
 
 kinelens_tests(window_bench widgets support/window_main.cpp bench/window_bench.cpp)
@@ -53,3 +59,6 @@ target_link_libraries(window_bench PRIVATE kinelens_window)
 add_executable(read_bench bench/read_bench.cpp)
 kinelens_configure(read_bench core)
 target_link_libraries(read_bench PRIVATE kinelens_importers)
+add_executable(event_bench bench/event_bench.cpp)
+kinelens_configure(event_bench core)
+target_link_libraries(event_bench PRIVATE kinelens_actions)

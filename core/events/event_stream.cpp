@@ -123,7 +123,7 @@ QImage EventStream::picture(qsizetype index) const {
 StreamKind eventsKind() {
     return {.name = eventsKindName,
             .noun = u"events"_s,
-            .activityName = u"events a second"_s,
+            .activityName = u"events/s"_s,
             .open = [](const QJsonObject& details, ArrayReader arrays) {
                 return std::make_shared<EventStream>(details, std::move(arrays));
             }};

@@ -62,7 +62,7 @@ Evaluation evaluate(const Catalog& catalog, const RunResults& results) {
     QList<std::pair<qsizetype, qsizetype>> outcomes;
     for (const RunSample& sample : record.samples) {
         const RunResults::Answer* answer = results.answer(sample.clip);
-        if (sample.part != Part::Test || answer == nullptr) continue;
+        if (sample.part != Part::Test || answer == nullptr || catalog.indexOf(sample.clip) < 0) continue;
         const Clip& clip = catalog.clip(sample.clip);
         const QString& predicted = results.predictedClass(*answer).id;
 

@@ -19,6 +19,7 @@ struct Survey {
         // A table that pandas took the first row of for a header has 71.1 there for a second 71.
         for (qsizetype row = rows.size() > 10 ? 1 : 0; row < rows.size(); ++row) {
             const double value = rows.at(row, column), before = rows.at(std::max<qsizetype>(0, row - 1), column);
+            if (std::isnan(value)) continue;
             twoValued = twoValued && (lowest >= highest || value == lowest || value == highest);
             lowest = std::min(lowest, value);
             highest = std::max(highest, value);

@@ -117,7 +117,7 @@ ShownEvents EventPipeline::show(const Showing& showing) const {
 }
 
 Explanation EventPipeline::explanation(const QString& title) const {
-    Explanation blank{.title = title, .measure = u"activation (mean size)"_s, .input = recipe_.settings};
+    Explanation blank{.title = title, .measure = u"activation (mean |x|)"_s, .input = recipe_.settings};
     blank.input[u"width"] = sensor_.width();
     blank.input[u"height"] = sensor_.height();
     return blank;

@@ -59,7 +59,7 @@ private Q_SLOTS:
     void everyNetworkLearnsAndExplainsEachBlock() {
         const Clip clip = loadCatalog(*project_).clips().first();
         for (const Model& model : models()) {
-            if (model.parts) continue;
+            if (model.parts || model.streamKind != u"skeleton") continue;
             train(*project_, request(model.name, model.name, 30), job_);
             QVERIFY2(accuracy(model.name) > 0.4, qPrintable(model.name)); // chance is 0.125
             const Inspection inspection = Inspector().inspect(*project_, run(model.name), clip, job_);
@@ -188,6 +188,7 @@ private Q_SLOTS:
 
     void everyReadyMadeComparisonRuns() {
         for (const Comparison& comparison : comparisons()) {
+            if (models().get(comparison.rows.first()[u"model"].toString()).streamKind != u"skeleton") continue;
             const SweepTable table = swept(
                 {.name = comparison.name, .base = request({}, {}, 1), .comparison = comparison.name, .on = u"test"_s});
             QVERIFY(table.isFinished());

@@ -192,7 +192,8 @@ private Q_SLOTS:
         press(Qt::Key_G, Qt::ControlModifier);
 
         press(Qt::Key_P, Qt::ControlModifier);
-        const QList<StreamView*> views = window_->findChildren<StreamView*>();
+        QList<StreamView*> views = window_->findChildren<StreamView*>();
+        views.removeIf([](const StreamView* view) { return !view->isVisible(); });
         QCOMPARE(views.size(), 3);
         for (const StreamView* view : views)
             QTRY_COMPARE_GT(extentOf(onScreen(child(view, "skeleton view")), isColoured).height(), 40);

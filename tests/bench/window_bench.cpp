@@ -1,12 +1,14 @@
+#include "core/files.h"
 #include "tests/support/window_driver.h"
 #include "widgets/charts/accuracy_chart.h"
+#include "widgets/panels/stream_view.h"
 
 #include <cstdio>
 
 using namespace kinelens;
 using namespace kinelens::testing;
 
-/// Times the real window on BENCH_PROJECT, which needs a finished run. It changes labels and adds runs there.
+/// Times the real window on BENCH_PROJECT. The whole loop needs a finished run, and changes labels and adds runs there.
 class WindowBench : public QObject {
     Q_OBJECT
 
@@ -41,7 +43,10 @@ class WindowBench : public QObject {
         const Qt::Key other = before == project().catalog().classes().first().id ? Qt::Key_2 : Qt::Key_1;
         row(u"relabel, "_s + when, timed([&] { press(other); }, [&] { return current().clip()->label != before; }));
         press(Qt::Key_Z, Qt::ControlModifier);
+        watchPlayback(when);
+    }
 
+    void watchPlayback(const QString& when) const {
         constexpr int seconds = 5;
         int frames = 0;
         qint64 longestGapNs = 0;
@@ -70,8 +75,7 @@ class WindowBench : public QObject {
             timed([&] { job->cancel(); }, [&] { return job->status().isOver(); }));
     }
 
-private Q_SLOTS:
-    void wholeLoop() {
+    void openProject() {
         const auto open = [&] {
             window_ = std::make_unique<MainWindow>();
             window_->open({qEnvironmentVariable("BENCH_PROJECT")});
@@ -79,6 +83,38 @@ private Q_SLOTS:
         };
         row(u"open the project and its first clip"_s, timed(open, [&] { return !current().streams().isEmpty(); }));
         activate(window_.get());
+    }
+
+private Q_SLOTS:
+    /// The project's first clip is a long event recording.
+    void scrubEvents() {
+        openProject();
+        const auto& view = dynamic_cast<const StreamView&>(*child(window_.get(), "events view")->parentWidget());
+        const auto shows = [&] { return !view.isLoading(); };
+        waitUntil("the first span shows", shows);
+        Playhead& playhead = current().playhead();
+        for (const Qt::Key overlay : {Qt::Key_unknown, Qt::Key_D, Qt::Key_G}) {
+            if (overlay != Qt::Key_unknown) press(overlay, Qt::ControlModifier);
+            waitUntil("it shows", shows);
+            constexpr int jumps = 20;
+            double seconds = 0;
+            for (int jump = 1; jump <= jumps; ++jump)
+                seconds += timed([&] { playhead.seek(playhead.durationUs() * (7 * jump % 23) / 23); }, shows);
+            const QString with = overlay == Qt::Key_D ? u", with filters"_s : u", with its graph"_s;
+            row(u"jump until the events are there"_s + (overlay == Qt::Key_unknown ? QString() : with),
+                seconds / jumps);
+            if (overlay != Qt::Key_unknown) press(overlay, Qt::ControlModifier);
+        }
+        playhead.setPlaying(true);
+        watchPlayback(u"events"_s);
+        const QByteArray status = readBytes(u"/proc/self/status"_s);
+        row(u"the most memory"_s,
+            status.mid(status.indexOf("VmHWM:") + 6).simplified().split(' ').first().toDouble() / 1024, "MB");
+        window_.reset();
+    }
+
+    void wholeLoop() {
+        openProject();
         waitUntil("the network is loaded", [&] { return hasAttention(); });
         playAndClick(u"idle"_s);
         trainThenCancel(u"quick"_s, [&] { playAndClick(u"training"_s); });

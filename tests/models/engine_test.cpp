@@ -2,35 +2,17 @@
 #include "models/engine/training/optimiser.h"
 #include "models/engine/training/sampling.h"
 #include "models/model.h"
+#include "tests/support/gradients.h"
 #include "tests/support/test_support.h"
 
-#include <torch/csrc/autograd/autograd.h>
 #include <torch/optim/adamw.h>
 #include <torch/optim/sgd.h>
 
 using namespace kinelens;
 using namespace kinelens::engine;
 
-class EngineTest : public QObject {
+class EngineTest : public QObject, testing::RandomTensors {
     Q_OBJECT
-
-    Initialiser random_{1};
-
-    Tensor input(at::IntArrayRef shape) { return random_.normal(shape, 1).requires_grad_(); }
-
-    /// The largest difference between two results and their gradients, as a share of the second's scale.
-    double disagreement(const Tensor& actual, const Tensor& expected, const std::vector<Tensor>& inputs) {
-        const auto relative = [](const Tensor& one, const Tensor& other) {
-            return ((one - other).abs().max() / (other.abs().max() + 1e-2)).item<double>();
-        };
-        const Tensor direction = random_.normal(expected.sizes(), 1);
-        const auto actualGradients = torch::autograd::grad({actual}, inputs, {direction});
-        const auto expectedGradients = torch::autograd::grad({expected}, inputs, {direction});
-        double worst = relative(actual, expected);
-        for (std::size_t index = 0; index < inputs.size(); ++index)
-            worst = std::max(worst, relative(actualGradients[index], expectedGradients[index]));
-        return worst;
-    }
 
     static NetworkSpec specOf(const QString& name, const QString& preset, int classes) {
         const Model& model = models().get(name);
@@ -83,7 +65,7 @@ private Q_SLOTS:
 
     void aClipsScoresDoNotDependOnItsBatch() {
         const auto network = kinelensEngine()->createNetwork(specOf(u"aagcn"_s, u"quick"_s, 4), 0);
-        const Tensor batch = random_.normal({3, 9, 2, 25, 3}, 1);
+        const Tensor batch = random.normal({3, 9, 2, 25, 3}, 1);
         const NamedArrays together = network->infer({{"skeleton", toArray(batch)}}, false, {});
         const NamedArrays alone = network->infer({{"skeleton", toArray(batch.slice(0, 1, 2))}}, false, {});
         QVERIFY(at::allclose(toTensor(together.at("logits"))[1], toTensor(alone.at("logits"))[0], 1e-3, 1e-4));
@@ -97,7 +79,7 @@ private Q_SLOTS:
             torch::optim::SGD sgd({theirs},
                                   torch::optim::SGDOptions(0.1).momentum(0.9).nesterov(true).weight_decay(0.05));
             for (int step = 0; step < 5; ++step) {
-                ours.mutable_grad() = random_.normal({3, 4}, 1);
+                ours.mutable_grad() = random.normal({3, 4}, 1);
                 theirs.mutable_grad() = ours.grad().clone();
                 optimiser.step(0.1);
                 adam ? adamW.step() : sgd.step();
@@ -111,7 +93,7 @@ private Q_SLOTS:
         NetworkSpec spec = specOf(u"agcnnet"_s, u"quick"_s, 2);
         spec.dropout = 0.5;
         const auto network = kinelensEngine()->createNetwork(spec, 0);
-        const Array batch = toArray(random_.normal({2, 6, 2, 25, 3}, 1));
+        const Array batch = toArray(random.normal({2, 6, 2, 25, 3}, 1));
         const auto trainer = kinelensEngine()->createTrainer(
             *network, {.labels = {0, 1},
                        .batches = [&](auto) { return NamedArrays{{"skeleton", batch}}; },
@@ -129,7 +111,7 @@ private Q_SLOTS:
 
     void aStepCanBeStoppedAnywhere() {
         const auto network = kinelensEngine()->createNetwork(specOf(u"aagcn"_s, u"quick"_s, 2), 0);
-        const Array batch = toArray(random_.normal({2, 24, 2, 25, 3}, 1));
+        const Array batch = toArray(random.normal({2, 24, 2, 25, 3}, 1));
         const auto trainer = kinelensEngine()->createTrainer(
             *network, {.labels = {0, 1}, .batches = [&](auto) { return NamedArrays{{"skeleton", batch}}; }});
         int chances = 0;

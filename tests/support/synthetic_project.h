@@ -20,11 +20,19 @@ inline QString writeSmallDataset(const QString& folder) {
 
 /// Settings under which an epoch of those clips takes a few hundredths of a second.
 inline QMap<QString, QString> tinySettings(int epochs) {
-    return {{u"widths"_s, u"8,16"_s}, {u"strides"_s, u"1,2"_s},
-            {u"frames"_s, u"8"_s},    {u"batch"_s, u"16"_s},
-            {u"rate"_s, u"0.02"_s},   {u"rotate"_s, u"5"_s},
-            {u"tilt"_s, u"0"_s},      {u"jitter"_s, u"0"_s},
-            {u"stretch"_s, u"0.1"_s}, {u"epochs"_s, QString::number(epochs)}};
+    return {{u"widths"_s, u"8,16"_s},
+            {u"strides"_s, u"1,2"_s},
+            {u"frames"_s, u"8"_s},
+            {u"batch"_s, u"16"_s},
+            {u"rate"_s, u"0.02"_s},
+            {u"rotate"_s, u"5"_s},
+            {u"tilt"_s, u"0"_s},
+            {u"jitter"_s, u"0"_s},
+            {u"stretch"_s, u"0.1"_s},
+            {u"warp"_s, u"0"_s},
+            {u"smoothing"_s, u"0.1"_s},
+            {u"test_samplings"_s, u"1"_s},
+            {u"epochs"_s, QString::number(epochs)}};
 }
 
 } // namespace kinelens::testing

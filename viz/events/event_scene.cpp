@@ -55,16 +55,20 @@ public:
         for (const auto& label : labels_) {
             label->GetTextProperty()->SetJustificationToCentered();
             label->GetTextProperty()->SetVerticalJustificationToTop();
-            renderer_->AddViewProp(label);
+            front_->AddViewProp(label);
         }
         for (const auto& key : keys_)
             renderer_->AddViewProp(key);
-        camera_.setHome(-48, 14);
+        front_->SetLayer(1);
+        front_->SetActiveCamera(renderer_->GetActiveCamera());
+        camera_.setHome(50, 14);
         redraw();
     }
 
     void addTo(vtkRenderWindow* window) override {
         window->AddRenderer(renderer_);
+        window->SetNumberOfLayers(2);
+        window->AddRenderer(front_);
         window->AddRenderer(pictureRenderer_);
     }
 
@@ -155,13 +159,13 @@ private:
     void addGraph(const EventGraph& graph) {
         const ColourScale scale = attentionScale(explanation_.parts);
         const bool weighs = weighsNodes();
-        const double dotSize = std::clamp(0.3 * size_.height() / std::sqrt(graph.nodes.size() + 1.0), 2.5, 10.0);
-        cloud_.clear(dotSize * pixelRatio_);
+        const double dotSize = std::clamp(0.24 * size_.height() / std::sqrt(graph.nodes.size() + 1.0), 2.5, 10.0);
+        nodes_.clear(dotSize * pixelRatio_);
         for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
             QColor colour = mixed(colours_.background, foreground_, 0.7);
             if (!content_->nodeIsOn.empty()) colour = content_->nodeIsOn[node] ? colours_.on : colours_.off;
             if (weighs) colour = scale.at(explanation_.parts[node]);
-            cloud_.addDot(placeOf(graph.nodes[node]), colour.rgb());
+            nodes_.addDot(placeOf(graph.nodes[node]), colour.rgb());
             edges_.addPoint(placeOf(graph.nodes[node]), faint(mixed(colour, foreground_, 0.5), 0.38));
         }
         const qsizetype stride = graph.pairs() / mostEdges + 1;
@@ -198,8 +202,9 @@ private:
     }
 
     void redraw() {
-        cloud_.clear(1.5 * pixelRatio_);
+        cloud_.clear((size_.height() > 400 ? 2 : 1) * pixelRatio_);
         edges_.clear();
+        nodes_.clear();
         for (const auto& label : labels_)
             label->SetVisibility(content_ ? 1 : 0);
         for (const auto& key : keys_)
@@ -209,13 +214,14 @@ private:
             picturesWidth_ = std::max(1, column().widthWithin(size_));
             const double split = 1 - 1.0 * picturesWidth_ / size_.width();
             renderer_->SetViewport(0, 0, split, 1);
+            front_->SetViewport(0, 0, split, 1);
             pictureRenderer_->SetViewport(split, 0, 1, 1);
             camera_.setAspect(split * size_.width() / size_.height());
             camera_.frame({0, -0.06F, 0}, {1.04, corner().y() + 0.38}, false);
             if (content_->graph)
                 addGraph(*content_->graph);
             else
-                addEvents(cloud_, content_->range, mostCloudDots, 0.4);
+                addEvents(cloud_, content_->range, mostCloudDots, 0.45);
             edges_.addBox(-corner() - QVector3D(0, 0, depth / 2), corner() + QVector3D(0, 0, depth / 2),
                           faint(foreground_, 0.25));
             writeLabels();
@@ -224,7 +230,7 @@ private:
     }
 
     void drawSlab() {
-        slab_.clear(2.5 * pixelRatio_);
+        slab_.clear((size_.height() > 400 ? 3 : 2) * pixelRatio_);
         if (!content_) return;
         const TimeRange slab = content_->slabAt(timeUs_);
         if (!content_->graph)
@@ -241,11 +247,13 @@ private:
     }
 
     vtkNew<vtkRenderer> renderer_;
+    vtkNew<vtkRenderer> front_; ///< What the cloud and the edges must not hide.
     vtkNew<vtkRenderer> pictureRenderer_;
     OrbitCamera camera_{renderer_};
     Marks edges_{renderer_};
     Marks cloud_{renderer_};
-    Marks slab_{renderer_};
+    Marks slab_{front_};
+    Marks nodes_{front_};
     std::array<vtkNew<vtkBillboardTextActor3D>, 4> labels_;
     std::array<vtkNew<vtkTextActor>, 3> keys_;
     vtkNew<vtkImageData> pictures_;

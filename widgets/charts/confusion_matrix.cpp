@@ -13,6 +13,7 @@ namespace kinelens {
 namespace {
 
 constexpr double margin = 5;
+constexpr auto cornerText = "true \\ predicted"_L1;
 constexpr double largestCell = 56;
 
 /// It starts well clear of the background, so that a single mistake shows among 120 classes.
@@ -44,6 +45,9 @@ void ConfusionMatrix::setResults(const Evaluation* evaluation) {
         for (const qsizetype column : kept)
             counts << evaluation->confusion[row][column];
     }
+    // Classes named by numbers would be mixed up with their places in the list.
+    namesAreShort_ = std::ranges::all_of(names_, [](const QString& name) { return name.size() <= 3; });
+    widestName_ = std::max(widestName_, fontMetrics().horizontalAdvance(cornerText));
     setOffset(offset_);
 }
 
@@ -118,19 +122,20 @@ void ConfusionMatrix::paintHeaders(QPainter& painter) const {
     const QFontMetrics metrics = painter.fontMetrics();
     const QSizeF cell = cellSize();
     const bool namesColumns = hasRoomForColumnNames();
-    const double numberWidth = metrics.horizontalAdvance(QString::number(names_.size())) + 3;
+    const double numberWidth =
+        metrics.horizontalAdvance(namesAreShort_ ? u"000"_s : QString::number(names_.size())) + 3;
     // Where not every label fits, every few are written.
     const int rowStep = qCeil((metrics.ascent() - 1) / cell.height());
     const int columnStep = qCeil((namesColumns ? metrics.ascent() - 1 : numberWidth) / cell.width());
 
     painter.setPen(palette().color(QPalette::PlaceholderText));
-    painter.drawText(QRectF(0, 0, grid.left() - margin, grid.top()), Qt::AlignRight | Qt::AlignBottom,
-                     u"true \\ predicted"_s);
+    painter.drawText(QRectF(0, 0, grid.left() - margin, grid.top()), Qt::AlignRight | Qt::AlignBottom, cornerText);
     painter.setPen(palette().color(QPalette::Text));
     for (qsizetype index = 0; index < names_.size(); ++index) {
         const QPointF centre = cellArea(index, index).center();
-        const QString number = QString::number(index + 1);
+        const QString number = namesAreShort_ ? names_[index] : QString::number(index + 1);
         const auto label = [&](double room) {
+            if (namesAreShort_) return QString();
             return metrics.elidedText(names_[index], Qt::ElideRight, static_cast<int>(room - numberWidth - margin));
         };
         if (index % rowStep == 0 && centre.y() > grid.top() && centre.y() < grid.bottom())

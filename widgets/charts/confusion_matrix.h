@@ -40,6 +40,7 @@ private:
     QStringList names_;
     QList<QList<qint64>> counts_;
     QList<qint64> rowTotals_;
+    bool namesAreShort_ = false;
     int widestName_ = 0;
     double zoom_ = 1;
     QPointF offset_; ///< Of the view within the zoomed grid.

@@ -25,7 +25,11 @@ double paintLegend(QPainter& painter, const QRectF& area, const QPalette& palett
         x += width + gap;
     };
     painter.setPen(palette.color(QPalette::PlaceholderText));
-    write(legend.title + u' ');
+    constexpr double narrowestBar = 24;
+    const QFontMetrics metrics = painter.fontMetrics();
+    const double room =
+        area.width() - narrowestBar - 4 * gap - metrics.horizontalAdvance(legend.lowText + legend.highText);
+    write(metrics.elidedText(legend.title, Qt::ElideRight, static_cast<int>(room)) + u' ');
     write(legend.lowText);
     barWidth = std::max(
         10.0, std::min(barWidth, area.right() - x - gap - painter.fontMetrics().horizontalAdvance(legend.highText)));

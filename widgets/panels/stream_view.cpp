@@ -99,7 +99,7 @@ void StreamView::paintEvent(QPaintEvent* /*event*/) {
     const int textWidth = fontMetrics().horizontalAdvance(text);
     constexpr int narrowestLegend = 120;
     if (legend_ && line.width() - textWidth > narrowestLegend)
-        line.setLeft(paintLegend(painter, line.adjusted(0, 0, -textWidth - 8, 0), palette(), *legend_) + 8);
+        line.setLeft(paintLegend(painter, line.adjusted(0, 0, -textWidth - 8, 0), palette(), *legend_));
     painter.setPen(palette().color(QPalette::Text));
     if (!text.isEmpty()) {
         painter.drawText(line, (title_.isEmpty() ? Qt::AlignRight : Qt::AlignHCenter) | Qt::AlignVCenter, text);

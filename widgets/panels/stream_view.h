@@ -19,6 +19,7 @@ public:
     void showStream(const OpenStream& stream, const QString& title = {});
     void setOverlays(Overlays overlays);
 
+    bool isLoading() const { return loading_ != nullptr; }
     /// The title, or what the scene has to say of its content.
     const QString& caption() const { return title_.isEmpty() ? contentCaption_ : title_; }
     const std::optional<Legend>& legend() const { return legend_; }

@@ -55,13 +55,14 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
         std::ranges::find(streams, current_.inspection().role, [](const OpenStream& open) { return open.info.role; });
     const OpenStream& stream = inspected != streams.end() ? *inspected : streams.first();
     const float most = paintActivity(painter, stream);
-    paintAttention(painter, legendArea);
     paintIntervals(painter);
     paintMarks(painter);
     QString key = u"Grey: "_s + streamKinds().get(stream.info.kind).activityName;
-    if (most >= 100) key += u", up to "_s + QLocale(QLocale::English).toString(qRound64(most));
+    if (most >= 100)
+        key += u" to "_s + (most < 1e6F ? u"%1k"_s.arg(most / 1e3F, 0, 'g', 3) : u"%1M"_s.arg(most / 1e6F, 0, 'g', 3));
     if (std::ranges::any_of(streams, [](const OpenStream& open) { return !open.marks.empty(); }))
         key += u". Green: triggers"_s;
+    paintAttention(painter, legendArea.adjusted(0, 0, -fontMetrics().horizontalAdvance(key) - 8, 0));
     painter.setPen(palette().color(QPalette::PlaceholderText));
     painter.drawText(legendArea, Qt::AlignRight | Qt::AlignVCenter, key);
 

@@ -26,7 +26,7 @@ ViewSliders::ViewSliders(const QList<SceneSlider>& sliders)
         const Row row{
             .declared = declared, .label = quietLabel(declared.title), .slider = new QSlider(Qt::Horizontal, this)};
         row.label->setParent(this);
-        row.label->setFixedWidth(fontMetrics().horizontalAdvance(u"Refractory 100 ms"_s));
+        row.label->setFixedWidth(fontMetrics().horizontalAdvance(declared.title + u" 0.000"_s + declared.unit));
         row.slider->setObjectName(declared.key);
         row.slider->setAccessibleName(declared.title);
         row.slider->setToolTip(plainToolTip(declared.help));
@@ -75,7 +75,7 @@ void ViewSliders::resizeEvent(QResizeEvent* event) {
 }
 
 void ViewSliders::arrange() {
-    const int perLine = std::clamp((width() - 50) / (rows_.isEmpty() ? 1 : rows_.first().label->width() + 70), 1, 4);
+    const int perLine = std::clamp((width() - 50) / (24 * fontMetrics().averageCharWidth()), 1, 4);
     int shown = 0;
     for (const Row& row : std::as_const(rows_)) {
         const bool wanted = row.declared.shownWith == nullptr || overlays_.*row.declared.shownWith;

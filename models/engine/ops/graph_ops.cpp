@@ -116,7 +116,7 @@ Tensor poolMaximum(const Tensor& x, const GraphBatch& graphs, const Tensor& clus
 
 Tensor plain::gatherNeighbours(const Tensor& x, const GraphBatch& graphs, const Basis& basis) {
     const Tensor degrees = graphs.firstEdges.diff();
-    const Tensor targets = at::repeat_interleave(degrees, graphs.sources.size(0));
+    const Tensor targets = at::repeat_interleave(degrees, std::optional(graphs.sources.size(0)));
     const Tensor attributes =
         (graphs.positions.index_select(0, graphs.sources) - graphs.positions.index_select(0, targets) + 0.5)
             .to(x.dtype());
