@@ -13,7 +13,7 @@ struct Columns {
 };
 
 /// Returns each node's later neighbours, one node after another, and counts them in `counts`.
-KINELENS_KERNEL std::vector<int> findLaterNeighbours(const Columns& nodes, float radius, std::span<int> counts) {
+KINELENS_WIDE_KERNEL std::vector<int> findLaterNeighbours(const Columns& nodes, float radius, std::span<int> counts) {
     std::vector<int> found;
     found.reserve(8 * counts.size());
     const float *x = nodes.x.data(), *y = nodes.y.data(), *t = nodes.t.data();

@@ -1,5 +1,6 @@
 #include "core/events/event_recorder.h"
 
+#include "core/base/kernel.h"
 #include "core/events/event_arrays.h"
 #include "core/events/stored_events.h"
 #include "core/store/growing_arrays.h"
@@ -41,6 +42,37 @@ Array column(std::vector<T> values) {
     return {{rows}, std::move(values)};
 }
 
+struct Tally {
+    std::int64_t earliest;
+    std::int64_t latest;
+    std::uint16_t largestX;
+    std::uint16_t largestY;
+    std::int64_t on;
+};
+
+/// Of an even number of events, two at a time. Each lane that holds no field of that width is ignored.
+KINELENS_WIDE_KERNEL Tally tallyOf(std::span<const Event> events) {
+    using Longs = std::int64_t __attribute__((vector_size(32)));
+    using Shorts = std::uint16_t __attribute__((vector_size(32)));
+    static_assert(sizeof(Event) == 16 && std::endian::native == std::endian::little);
+    Longs earliest = Longs{} + events[0].t, latest = earliest;
+    Shorts largest{}, off{};
+    for (std::size_t at = 0; at < events.size(); at += 2) {
+        Longs longs;
+        std::memcpy(&longs, &events[at], sizeof longs);
+        const auto shorts = reinterpret_cast<Shorts>(longs);
+        earliest = longs < earliest ? longs : earliest;
+        latest = longs > latest ? longs : latest;
+        largest = shorts > largest ? shorts : largest;
+        off -= reinterpret_cast<Shorts>((shorts & 0xFF) == 0);
+    }
+    return {.earliest = std::min(+earliest[0], +earliest[2]),
+            .latest = std::max(+latest[0], +latest[2]),
+            .largestX = static_cast<std::uint16_t>(std::max(+largest[4], +largest[12])),
+            .largestY = static_cast<std::uint16_t>(std::max(+largest[5], +largest[13])),
+            .on = std::ssize(events) - off[6] - off[14]};
+}
+
 } // namespace
 
 EventRecorder::EventRecorder(ReadContext context, QSize sensor, int turnDegrees)
@@ -77,41 +109,47 @@ void EventRecorder::add(std::span<const Event> events) {
     while (!events.empty()) {
         constexpr std::size_t runLength = 512;
         const std::span run = events.first(std::min(runLength, events.size()));
-        for (const Event& event : run.subspan(takePlain(run)))
-            take(event);
+        takeRun(run);
         events = events.subspan(run.size());
         if (waiting_.size() >= rowsAtOnce) storeRows();
         if (count_ >= context_.mostRows) throw Enough();
     }
 }
 
-std::size_t EventRecorder::takePlain(std::span<const Event> events) {
-    if (count_ == 0 || shiftUs_ != 0) return 0;
-    std::int64_t earliest = latestUs_, latest = latestUs_, on = 0;
-    std::uint16_t x = largestX_, y = largestY_;
-    for (const Event& event : events) {
-        earliest = std::min(earliest, event.t);
-        latest = std::max(latest, event.t);
-        x = std::max(x, event.x);
-        y = std::max(y, event.y);
-        on += event.on != 0 ? 1 : 0;
+void EventRecorder::takeRun(std::span<const Event> events) {
+    if (events.size() <= 8 || shiftUs_ != 0) {
+        for (const Event& event : events)
+            take(event);
+    } else if (events.size() % 2 != 0 || !takePlain(events)) {
+        const std::size_t first = events.size() % 2 != 0 ? events.size() - 1 : events.size() / 4 * 2;
+        takeRun(events.first(first));
+        takeRun(events.subspan(first));
     }
-    const QSize bounds = sensor_.isEmpty() ? QSize(longestSensorSide, longestSensorSide) : orientation_.stored(sensor_);
-    if (latest >= std::min<qint64>(firstUs_ + std::ssize(frameRows_) * frameUs_, wanted().end) ||
-        earliest < std::max<qint64>(latest - largestStepBackUs, wanted().begin) || x >= bounds.width() ||
-        y >= bounds.height())
-        return 0;
+}
+
+bool EventRecorder::takePlain(std::span<const Event> events) {
+    const qint64 end = std::min<qint64>(firstUs_ + std::ssize(frameRows_) * frameUs_, wanted().end);
+    if (count_ == 0 || events.back().t >= end) return false;
+    const Tally tally = tallyOf(events);
+    const std::int64_t latest = std::max(latestUs_, tally.latest);
+    if (latest >= end || tally.earliest < std::max<qint64>(latest - largestStepBackUs, wanted().begin) ||
+        !isOnSensor(tally.largestX, tally.largestY))
+        return false;
     latestUs_ = latest;
-    largestX_ = x;
-    largestY_ = y;
-    onCount_ += on;
+    largestX_ = std::max(largestX_, tally.largestX);
+    largestY_ = std::max(largestY_, tally.largestY);
+    onCount_ += tally.on;
     keep(events);
-    return events.size();
+    return true;
+}
+
+bool EventRecorder::isOnSensor(int x, int y) const {
+    const QSize bounds = sensor_.isEmpty() ? QSize(longestSensorSide, longestSensorSide) : orientation_.stored(sensor_);
+    return x < bounds.width() && y < bounds.height();
 }
 
 void EventRecorder::take(Event event) {
-    const QSize bounds = sensor_.isEmpty() ? QSize(longestSensorSide, longestSensorSide) : orientation_.stored(sensor_);
-    if (event.x >= bounds.width() || event.y >= bounds.height()) {
+    if (!isOnSensor(event.x, event.y)) {
         ++outside_;
         return;
     }

@@ -31,8 +31,10 @@ public:
     Recording finish();
 
 private:
-    /// Those that need no care are taken at once. Returns how many.
-    std::size_t takePlain(std::span<const Event> events);
+    void takeRun(std::span<const Event> events);
+    /// Takes them all at once, unless one needs care or starts a frame.
+    bool takePlain(std::span<const Event> events);
+    bool isOnSensor(int x, int y) const;
     void take(Event event);
     void begin(std::int64_t time);
     void reach(std::int64_t time);

@@ -52,7 +52,7 @@ void decodeDvs128(ByteSource& source, qsizetype addressBytes, EventRecorder& rec
             if (bit(address, 15) != 0)
                 recorder.add(Trigger{.t = time});
             else
-                *out++ = {time, bits(address, 1, 7), bits(address, 8, 7), bit(~address, 0)};
+                put(out++, time, bits(address, 1, 7), bits(address, 8, 7), bit(~address, 0));
         }
         return out;
     });
@@ -71,7 +71,7 @@ void decodeDavis(ByteSource& source, QSize sensor, EventRecorder& recorder) {
             else if (bit(address, 10) != 0)
                 recorder.add(Trigger{.t = time, .rising = bits(address, 0, 3) != 2});
             else
-                *out++ = {time, bits(address, 12, 10), bits(address, 22, 9), bit(address, 11)};
+                put(out++, time, bits(address, 12, 10), bits(address, 22, 9), bit(address, 11));
         }
         return out;
     });

@@ -10,6 +10,8 @@
 
 #include <aedat4_generated.h>
 
+#include <future>
+
 namespace kinelens {
 namespace {
 
@@ -18,12 +20,12 @@ static_assert(sizeof(Event) == sizeof(aedat4::Event) && std::endian::native == s
 constexpr QByteArrayView magic = "#!AER-DAT4.0\r\n";
 
 /// A stream's attributes, whatever node they are in.
-using StreamInfo4 = QMap<QString, QString>;
+using Attributes = QMap<QString, QString>;
 
 struct Header {
     aedat4::Compression compression = aedat4::Compression_None;
     qint64 tablePosition = -1;
-    QMap<int, StreamInfo4> streams;
+    QMap<int, Attributes> streams;
 };
 
 template <typename Table>
@@ -33,8 +35,8 @@ const Table* rootOf(QByteArrayView bytes) {
     return verifier.VerifySizePrefixedBuffer<Table>(nullptr) ? flatbuffers::GetSizePrefixedRoot<Table>(data) : nullptr;
 }
 
-QMap<int, StreamInfo4> streamsIn(const QByteArray& text) {
-    QMap<int, StreamInfo4> streams;
+QMap<int, Attributes> streamsIn(const QByteArray& text) {
+    QMap<int, Attributes> streams;
     QStringList nodes; // from the root: outInfo, the stream's number, info
     for (QXmlStreamReader xml(text); !xml.atEnd();) {
         xml.readNext();
@@ -99,70 +101,103 @@ bool addPacket(const QString& type, QByteArrayView bytes, EventRecorder& recorde
     return true;
 }
 
-/// Reads the packets of some streams, and decompresses a few at a time on every core.
+/// A run of whole packets, which one thread unpacks.
+struct Batch {
+    struct Packet {
+        qint64 position;
+        QString type;
+        QByteArrayView packed;
+        qsizetype start = 0; ///< In the decompressor's memory.
+        qsizetype size = 0;
+    };
+
+    QByteArray bytes;
+    std::vector<Packet> packets;
+    Decompressor decompressor;
+    std::future<void> unpacked; ///< Last, so that the thread ends before the rest goes.
+};
+
+[[noreturn]] void failAt(qint64 position) {
+    fail(u"Its packet at byte %1 is damaged, or past the limit of 256 MB."_s.arg(position));
+}
+
+/// Reads the packets of some streams. Later ones are unpacked on other cores meanwhile.
 class PacketReader {
 public:
     PacketReader(ByteSource& source, const Header& header, QMap<int, QString> types, EventRecorder& recorder)
-        : source_(source), header_(header), types_(std::move(types)), recorder_(recorder) {}
+        : source_(source), header_(header), types_(std::move(types)), recorder_(recorder),
+          end_(source.position() + source.left()),
+          batchBytes_(std::clamp<qint64>(source.left() / 32, 1 << 17, 1 << 20)) {
+        if (header.tablePosition >= source.position()) end_ = std::min(end_, header.tablePosition);
+    }
 
     void run() {
-        for (qsizetype count = readBatch(); count > 0; count = readBatch()) {
-            parallelFor(count, [&](qsizetype index) {
-                Packet& packet = packets_[index];
-                packet.plain = attempt([&] { return packet.decompressor.apply(header_.compression, packet.bytes); });
-            });
-            for (const Packet& packet : std::span(packets_).first(count))
-                if (!packet.plain || !addPacket(types_.value(packet.stream), *packet.plain, recorder_))
-                    fail(u"Its packet at byte %1 is damaged."_s.arg(packet.position));
+        std::vector<Batch> batches(std::min(threadCount(), 8) + 1);
+        for (Batch& batch : batches)
+            start(batch);
+        for (std::size_t turn = 0; batches[turn].unpacked.valid(); turn = (turn + 1) % batches.size()) {
+            Batch& batch = batches[turn];
+            batch.unpacked.get();
+            for (const Batch::Packet& packet : batch.packets)
+                if (!addPacket(packet.type, batch.decompressor.plain().sliced(packet.start, packet.size), recorder_))
+                    failAt(packet.position);
+            start(batch);
         }
     }
 
 private:
-    struct Packet {
-        qint64 position = 0;
-        int stream = 0;
-        QByteArray bytes;
-        Decompressor decompressor;
-        Result<QByteArrayView> plain;
-    };
-
-    qsizetype readBatch() {
-        qsizetype count = 0;
-        for (qint64 bytes = 0; (bytes < 2 << 20 || count < 2) && count < std::ssize(packets_) && source_.left() > 0 &&
-                               (header_.tablePosition < 0 || source_.position() < header_.tablePosition);) {
-            const qint64 position = source_.position(), left = source_.left();
-            const QByteArrayView head = source_.take(8);
-            const qint64 size = head.size() < 8 ? left : littleAt<quint32>(head, 4);
-            if (size > source_.left()) {
-                recorder_.noteCutOff(left);
-                source_.seek(position + left);
-            } else if (const auto stream = littleAt<qint32>(head, 0); types_.contains(stream)) {
-                if (size > largestPacket) fail(u"Its packet at byte %1 is past the limit of 256 MB."_s.arg(position));
-                Packet& packet = packets_[count++];
-                packet.position = position;
-                packet.stream = stream;
-                source_.takeInto(packet.bytes, size);
-                bytes += size;
-            } else {
-                if (!header_.streams.contains(stream)) fail(u"It is damaged at byte %1."_s.arg(position));
-                source_.seek(source_.position() + size);
+    void start(Batch& batch) {
+        if (source_.position() >= end_) return;
+        read(batch);
+        batch.unpacked = std::async(std::launch::async, [&batch, compression = header_.compression] {
+            batch.decompressor.clear();
+            for (Batch::Packet& packet : batch.packets) {
+                const auto start = attempt([&] { return batch.decompressor.add(compression, packet.packed); });
+                if (!start) failAt(packet.position);
+                packet.start = *start;
+                packet.size = batch.decompressor.plain().size() - *start;
             }
+        });
+    }
+
+    void read(Batch& batch) {
+        const qint64 first = source_.position();
+        const qint64 firstSize = 8 + qint64{littleAt<quint32>(source_.peek(8).leftJustified(8), 4)};
+        batch.packets.clear();
+        if (firstSize > end_ - first) {
+            recorder_.noteCutOff(end_ - first);
+            source_.seek(end_);
+            return;
         }
-        return count;
+        if (firstSize > largestPacket) failAt(first);
+        source_.takeInto(batch.bytes, std::min(end_ - first, std::max(firstSize, batchBytes_)));
+        qsizetype at = 0;
+        while (at + 8 <= batch.bytes.size()) {
+            const auto stream = littleAt<qint32>(batch.bytes, at);
+            const qsizetype size = littleAt<quint32>(batch.bytes, at + 4);
+            if (at + 8 + size > batch.bytes.size()) break;
+            if (!header_.streams.contains(stream)) failAt(first + at);
+            if (types_.contains(stream))
+                batch.packets.push_back(
+                    {first + at, types_.value(stream), QByteArrayView(batch.bytes).sliced(at + 8, size)});
+            at += 8 + size;
+        }
+        source_.seek(first + at);
     }
 
     ByteSource& source_;
     const Header& header_;
     QMap<int, QString> types_;
     EventRecorder& recorder_;
-    std::vector<Packet> packets_{64};
+    qint64 end_;
+    qint64 batchBytes_;
 };
 
 /// With the first frames and triggers that come from the same camera.
 void decodeAedat4(const QString& path, int events, EventRecorder& recorder) {
     ByteSource source(path);
     const Header header = takeHeader(source);
-    const StreamInfo4 own = header.streams.value(events);
+    const Attributes own = header.streams.value(events);
     QMap<int, QString> types{{events, u"EVTS"_s}};
     for (const auto& [number, stream] : header.streams.asKeyValueRange())
         if (const QString type = stream[u"typeIdentifier"_s];

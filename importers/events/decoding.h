@@ -20,12 +20,12 @@ Importer eventImporter(const QString& name, const QString& title, Match (*score)
 QStringList takeHeader(ByteSource& source, char sign);
 
 /// Reads the rest of the file. `decode(records, out)` writes at most `eventsPerRecord`
-/// events for each, and returns their end. It may write one more, past that end.
+/// events for each, and returns their end. It may write up to four more, past that end.
 template <typename Decode>
 void decodeRecords(ByteSource& source, qint64 recordSize, qint64 eventsPerRecord, EventRecorder& recorder,
                    const Decode& decode) {
     constexpr qint64 recordsPerRead = 1 << 16, recordsAtOnce = 1 << 10; // so that the events stay in the cache
-    Events events(recordsAtOnce * eventsPerRecord + 1);
+    Events events(recordsAtOnce * eventsPerRecord + 4);
     while (source.left() >= recordSize)
         for (QByteArrayView bytes = source.takeRecords(recordSize, recordsPerRead); !bytes.isEmpty();) {
             const QByteArrayView part = bytes.left(recordsAtOnce * recordSize);
@@ -59,6 +59,14 @@ constexpr std::uint16_t bits(std::uint64_t word, unsigned first, unsigned count)
 
 constexpr std::uint8_t bit(std::uint64_t word, unsigned place) {
     return static_cast<std::uint8_t>(bits(word, place, 1));
+}
+
+/// Two whole words. Assigning the fields apart, and then copying the event, stalls the processor for several times as
+/// long.
+inline void put(Event* out, std::int64_t t, std::uint64_t x, std::uint64_t y, std::uint64_t on) {
+    using Word = std::uint64_t __attribute__((may_alias));
+    reinterpret_cast<Word*>(out)[0] = t;
+    reinterpret_cast<Word*>(out)[1] = x | y << 16U | on << 32U;
 }
 
 /// From a name such as DAVIS346. Empty for one that we do not know.

@@ -5,37 +5,46 @@
 
 namespace kinelens {
 
-QByteArrayView Decompressor::apply(aedat4::Compression compression, QByteArrayView packet) {
-    if (compression == aedat4::Compression_None) return packet;
+qsizetype Decompressor::add(aedat4::Compression compression, QByteArrayView packet) {
+    const qsizetype start = written_ = (written_ + 7) / 8 * 8;
+    const auto makeRoom = [&](qsizetype more) {
+        if (written_ > largestPacket) fail(u"The packet is too large."_s);
+        if (written_ + more > plain_.size()) plain_.resize(written_ + written_ / 2 + more);
+    };
     // LZ4 writes straight into the target only where a whole block of 64 KB would fit.
-    plain_.resize(std::max(plain_.size(), std::min<qsizetype>(largestPacket, 4 * packet.size() + (1 << 16))));
-    qsizetype written = 0;
-    while (compression <= aedat4::Compression_Lz4High ? stepLz4(packet, written) : stepZstd(packet, written)) {
-        if (written < plain_.size() && packet.isEmpty()) fail(u"The packet is cut off."_s);
-        if (written >= largestPacket) fail(u"The packet is too large."_s);
-        if (written == plain_.size()) plain_.resize(2 * written);
+    constexpr qsizetype block = 1 << 16;
+    makeRoom(packet.size() + block);
+    if (compression == aedat4::Compression_None) {
+        std::ranges::copy(packet, plain_.begin() + written_);
+        written_ += packet.size();
+        return start;
     }
-    return QByteArrayView(plain_).first(written);
+    while (compression <= aedat4::Compression_Lz4High ? stepLz4(packet) : stepZstd(packet)) {
+        if (written_ < plain_.size() && packet.isEmpty()) fail(u"The packet is cut off."_s);
+        makeRoom(block);
+    }
+    return start;
 }
 
-bool Decompressor::stepLz4(QByteArrayView& packet, qsizetype& written) {
+bool Decompressor::stepLz4(QByteArrayView& packet) {
     if (!lz4_) LZ4F_createDecompressionContext(std::out_ptr(lz4_), LZ4F_VERSION);
-    std::size_t made = plain_.size() - written, used = packet.size();
-    const std::size_t more = LZ4F_decompress(lz4_.get(), plain_.data() + written, &made, packet.data(), &used, nullptr);
+    std::size_t made = plain_.size() - written_, used = packet.size();
+    const std::size_t more =
+        LZ4F_decompress(lz4_.get(), plain_.data() + written_, &made, packet.data(), &used, nullptr);
     if (LZ4F_isError(more) != 0) fail(QString::fromUtf8(LZ4F_getErrorName(more)));
     packet.slice(static_cast<qsizetype>(used));
-    written += static_cast<qsizetype>(made);
+    written_ += static_cast<qsizetype>(made);
     return more != 0;
 }
 
-bool Decompressor::stepZstd(QByteArrayView& packet, qsizetype& written) {
+bool Decompressor::stepZstd(QByteArrayView& packet) {
     if (!zstd_) zstd_.reset(ZSTD_createDCtx());
     ZSTD_inBuffer input{packet.data(), static_cast<std::size_t>(packet.size()), 0};
-    ZSTD_outBuffer output{plain_.data(), static_cast<std::size_t>(plain_.size()), static_cast<std::size_t>(written)};
+    ZSTD_outBuffer output{plain_.data(), static_cast<std::size_t>(plain_.size()), static_cast<std::size_t>(written_)};
     const std::size_t more = ZSTD_decompressStream(zstd_.get(), &output, &input);
     if (ZSTD_isError(more) != 0) fail(QString::fromUtf8(ZSTD_getErrorName(more)));
     packet.slice(static_cast<qsizetype>(input.pos));
-    written = static_cast<qsizetype>(output.pos);
+    written_ = static_cast<qsizetype>(output.pos);
     return more != 0;
 }
 

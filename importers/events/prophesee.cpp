@@ -55,7 +55,7 @@ void decodeDat(ByteSource& source, EventRecorder& recorder) {
     decodeRecords(source, 8, 1, recorder, [&](QByteArrayView records, Event* out) {
         for (qsizetype at = 0; at < records.size(); at += 8) {
             const auto word = littleAt<quint32>(records, at + 4);
-            *out++ = {clock(littleAt<quint32>(records, at)), bits(word, 0, 14), bits(word, 14, 14), bit(word, 28)};
+            put(out++, clock(littleAt<quint32>(records, at)), bits(word, 0, 14), bits(word, 14, 14), bit(word, 28));
         }
         return out;
     });
