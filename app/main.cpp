@@ -19,6 +19,8 @@ bool hasDisplay() {
 }
 
 ExitCode run(int argc, char** argv) {
+    // LibTorch's idle threads would otherwise spin for 200 ms, on the cores that prepare the next batch.
+    if (!qEnvironmentVariableIsSet("KMP_BLOCKTIME")) qputenv("KMP_BLOCKTIME", "200us");
     QCoreApplication::setOrganizationName(u"kinelens"_s);
     QCoreApplication::setApplicationName(u"kinelens"_s);
     const auto request = parseCommandLine(argc, argv, hasDisplay());

@@ -4,6 +4,7 @@
 #include <c10/core/impl/alloc_cpu.h>
 #include <c10/util/ScopeExit.h>
 
+#include <bit>
 #include <map>
 #include <mutex>
 #include <unordered_map>
@@ -16,7 +17,7 @@ namespace kinelens::engine {
 namespace {
 
 constexpr std::size_t smallestKeptBlock = std::size_t{32} << 10U;
-constexpr std::size_t mostUnusedBytes = std::size_t{256} << 20U;
+constexpr std::size_t marginBytes = std::size_t{256} << 20U;
 
 thread_local const StopRequested* currentStop = nullptr;
 
@@ -52,26 +53,44 @@ public:
 
     void trimTo(std::size_t bytes) {
         const std::scoped_lock lock(mutex_);
+        if (bytes == 0) mostInUse_ = 0;
         while (unusedBytes_ > bytes) {
             const auto largest = unused_.extract(std::prev(unused_.end()));
             unusedBytes_ -= largest.key();
+            heldBytes_ -= largest.key();
             sizes_.erase(largest.mapped());
             c10::free_cpu(largest.mapped());
         }
     }
 
 private:
+    /// How much may stay unused while a new block is taken, so that all stays within a margin of the most ever in use.
+    std::size_t roomBeside(std::size_t size) {
+        const std::scoped_lock lock(mutex_);
+        const std::size_t inUse = heldBytes_ - unusedBytes_ + size;
+        mostInUse_ = std::max(mostInUse_, inUse);
+        return mostInUse_ - inUse + marginBytes;
+    }
+
     void* take(std::size_t size) {
         if (currentStop != nullptr && (*currentStop)()) throw Cancelled();
-        if (const std::scoped_lock lock(mutex_); unused_.contains(size)) {
-            unusedBytes_ -= size;
-            // The block freed last is the likeliest to be in the processor's cache.
-            return unused_.extract(std::prev(unused_.upper_bound(size))).mapped();
+        // No two batches of graphs are of one size, so sizes go in steps, and a somewhat larger block will do.
+        const std::size_t step = std::bit_floor(size) / 8;
+        size = (size + step - 1) / step * step;
+        {
+            const std::scoped_lock lock(mutex_);
+            if (const auto fitting = unused_.lower_bound(size);
+                fitting != unused_.end() && fitting->first <= size + 2 * step) {
+                unusedBytes_ -= fitting->first;
+                // The block freed last is the likeliest to be in the processor's cache.
+                return unused_.extract(std::prev(unused_.upper_bound(fitting->first))).mapped();
+            }
         }
-        trimTo(mostUnusedBytes);
+        trimTo(roomBeside(size));
         void* block = allocateFresh(size);
         const std::scoped_lock lock(mutex_);
         sizes_[block] = size;
+        heldBytes_ += size;
         return block;
     }
 
@@ -91,6 +110,8 @@ private:
     std::unordered_map<void*, std::size_t> sizes_;
     std::multimap<std::size_t, void*> unused_;
     std::size_t unusedBytes_ = 0;
+    std::size_t heldBytes_ = 0; ///< Used or not.
+    std::size_t mostInUse_ = 0;
 };
 
 } // namespace
