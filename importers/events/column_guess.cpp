@@ -81,12 +81,18 @@ EventColumns EventColumns::fromNames(const QStringList& names) {
 }
 
 std::optional<EventColumns> EventColumns::guess(NumberRows rows) {
-    if (rows.columns != 4 || rows.size() == 0) return {};
-    const std::array<Survey, 4> surveys{{{rows, 0}, {rows, 1}, {rows, 2}, {rows, 3}}};
-    QList<qsizetype> left{0, 3, 2, 1}; // the likeliest place for the time first
+    if (rows.columns > 8 || rows.size() == 0) return {};
+    std::vector<Survey> surveys;
+    QList<qsizetype> left;
     EventColumns columns;
-    for (const qsizetype column : {0, 1, 2, 3})
-        if (surveys.at(column).couldBePolarity()) columns.p = column;
+    for (qsizetype column = 0; column < rows.columns; ++column) {
+        const Survey& survey = surveys.emplace_back(rows, column);
+        if (survey.lowest > survey.highest) continue; // it is empty, or text
+        left << column;
+        if (survey.couldBePolarity()) columns.p = column;
+    }
+    if (left.size() != 4) return {};
+    left.swapItemsAt(1, 3); // the likeliest places for the time first
     if (!left.removeOne(columns.p)) return {};
     columns.t = std::ranges::min(left, {}, [&](qsizetype column) {
         return std::pair(surveys.at(column).couldBePixels(), surveys.at(column).falls);

@@ -32,7 +32,7 @@ struct EventColumns {
     static EventColumns fromText(const QString& text);
     /// From a header such as "timestamp [us], x, y, polarity". It need not be whole.
     static EventColumns fromNames(const QStringList& names);
-    /// From the values of a table with four columns. None if they do not look like events.
+    /// From the values of a table with four columns of numbers. None if they do not look like events.
     static std::optional<EventColumns> guess(NumberRows rows);
 };
 

@@ -71,9 +71,16 @@ void EventTable::convert(NumberRows rows) {
         if (rowsDone_++ > 0 && (x != pixelOf(x) || y != pixelOf(y)) &&
             std::max(pixelOf(x), pixelOf(y)) < longestSensorSide)
             recorder_.note(u"Positions between pixels are rounded."_s);
-        if (std::isnan(time + x + y + polarity)) fail(u"Event %1 lacks a value."_s.arg(rowsDone_));
+        if (std::isnan(time + x + y + polarity))
+            fail(u"Event %1 lacks a value, or has one that is no number."_s.arg(rowsDone_));
         if (!(std::abs(time) < 9e15))
             fail(u"Event %1 has a time past the limit of 285 years. Give the right unit of time."_s.arg(rowsDone_));
+        const double raw = rows.at(row, columns_.t), before = std::exchange(lastTime_, raw);
+        if (before >= 100 && raw != std::floor(raw) && raw * 1000 >= before && raw * 100 < before)
+            fail(u"The time of event %1 falls from %2 to %3. Save the table without thousands separators."_s
+                     .arg(rowsDone_)
+                     .arg(before)
+                     .arg(raw));
         const bool one = polarity == 1 || polarity == 255;
         if (!one && polarity != 0 && polarity != -1 && polarity != 2)
             fail(u"Event %1 has the polarity %2, where 1, 0 or -1 is expected. Are the columns %3?"_s.arg(rowsDone_)

@@ -39,6 +39,7 @@ private:
     EventColumns columns_;
     double microsecondsPerUnit_ = 0;
     qint64 rowsDone_ = 0;
+    double lastTime_ = 0; ///< In the table's unit.
     std::int64_t latest_ = std::numeric_limits<std::int64_t>::min() / 2;
     Events events_;
 };

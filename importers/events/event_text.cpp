@@ -26,22 +26,28 @@ public:
     NumberRows read() {
         values_.clear();
         for (bool more = std::exchange(atFirstRow_, false) || rows_.advance(); more; more = rows_.advance()) {
-            if (rows_.startsWith('#')) continue;
+            if (isComment()) continue;
             rows_.requireSize(columns_);
             for (qsizetype column = 0; column < columns_; ++column)
                 if (const auto number = rows_.tryNumber(column))
                     values_.push_back(*number);
                 else if (const auto word = polarityAt(column))
                     values_.push_back(*word);
-                else
-                    values_.push_back(rows_.number(column)); // which throws, saying what is there
+                else // which throws, saying what is there
+                    values_.push_back(textColumns_.contains(column) ? qQNaN() : rows_.number(column));
         }
         return {values_, columns_};
     }
 
     /// So that a file with a bad line is still known for what it is.
-    NumberRows readUntilFault() {
-        if (!attempt([&] { read(); })) values_.resize(values_.size() / columns_ * columns_);
+    NumberRows readPastFaults() {
+        std::vector<double> sound;
+        for (int faults = 0; faults < 3; ++faults) {
+            const bool whole = attempt([&] { read(); }).has_value();
+            sound.append_range(std::span(values_).first(values_.size() / columns_ * columns_));
+            if (whole) break;
+        }
+        values_ = std::move(sound);
         return {values_, columns_};
     }
 
@@ -54,30 +60,47 @@ private:
         return word < 0 ? std::nullopt : std::optional<double>(word % 2);
     }
 
+    /// A spreadsheet's #VALUE! is none.
+    bool isComment() const {
+        static const QRegularExpression error(uR"(\A#(?:N/A|[A-Z/0]+[!?])\z)"_s);
+        return rows_.startsWith('%') || (rows_.startsWith('#') && !error.match(rows_.text(0)).hasMatch());
+    }
+
     bool isFirstRow(const QStringList& row) {
-        qsizetype numbers = 0;
+        textColumns_.clear();
         for (qsizetype column = 0; column < row.size(); ++column)
-            numbers += rows_.tryNumber(column) || polarityAt(column) ? 1 : 0;
-        if (numbers == row.size() && numbers >= 4) {
-            columns_ = numbers;
-            if (names.size() != columns_) names.clear();
+            if (!rows_.tryNumber(column) && !polarityAt(column)) textColumns_ << column;
+        const qsizetype numbers = row.size() - textColumns_.size() - row.count(QString());
+        if (!isComment() && row.size() >= 4 && numbers >= 3 && numbers > textColumns_.size()) {
+            columns_ = row.size();
+            if (names.size() < columns_) names.clear();
+            columns_ = std::max(columns_, names.size());
+            if (names.isEmpty() && columns_ == 4) textColumns_.clear();
             return true;
         }
         if (numbers == 2 && row.size() == 2) sensor = {row[0].toInt(), row[1].toInt()}; // as E2VID's files start
-        names = row;
-        // A comment need not part its words as the rows do.
-        if (rows_.startsWith('#') || rows_.startsWith('%') || row.size() == 1)
-            names = row.join(u' ')
-                        .remove(QRegularExpression(uR"(\A[#%]+|\s(?=[(\[]))"_s))
-                        .split(QRegularExpression(uR"([\s,;]+)"_s), Qt::SkipEmptyParts);
-        if (rows_.startsWith('#') && !EventColumns::fromNames(names).isWhole()) names.clear();
+        takeNames(row);
         return false;
+    }
+
+    void takeNames(QStringList row) {
+        if (const EventColumns named = EventColumns::fromNames(names); named.isWhole()) { // so this row gives units
+            if (const QString unit = timeUnitIn(u' ' + row.value(named.t)); !unit.isEmpty())
+                names[named.t] = u"t_"_s + unit;
+            return;
+        }
+        // A comment need not part its words as the rows do.
+        static const QRegularExpression signs(uR"(\A[#%]+|\s(?=[(\[]))"_s), gaps(uR"([\s,;]+)"_s);
+        if (isComment() || row.size() == 1) row = row.join(u' ').remove(signs).split(gaps, Qt::SkipEmptyParts);
+        names =
+            (isComment() || rows_.texts().size() == 1) && !EventColumns::fromNames(row).isWhole() ? QStringList() : row;
     }
 
     CsvRows rows_;
     bool found_ = false;
     bool atFirstRow_ = true;
     qsizetype columns_ = 0;
+    QList<qsizetype> textColumns_; ///< As the first row has them.
     std::vector<double> values_;
 };
 
@@ -130,9 +153,8 @@ Match scoreText(const FileProbe& probe) {
         const QByteArray head = probe.head.toUtf8();
         const qsizetype end = std::max(head.lastIndexOf('\n'), head.lastIndexOf('\r'));
         NumberLines lines(probe.bytes.size() < FileProbe::mostBytes ? head : head.left(end));
-        if (!lines.found()) return false;
-        if (probe.asksForEvents || EventColumns::fromNames(lines.names).isWhole()) return true;
-        return looksLikeEvents(lines.names, lines.readUntilFault());
+        if (EventColumns::fromNames(lines.names).isWhole()) return true;
+        return lines.found() && (probe.asksForEvents || looksLikeEvents(lines.names, lines.readPastFaults()));
     });
     return matchByContent(true, fits.value_or(false));
 }

@@ -51,6 +51,8 @@ private Q_SLOTS:
             "My walk\n\nx,y,Polarity,Time (ms)\n" + table(u"%2,%3,%4,%1\n"_s, 1e3, {"False", "True"}),
             "# timestamp x y polarity\n" + table(u"%1\t%2\t%3\t%4\n"_s) + "# the end",
             ",\"y\",\"x\",\"t\",\"p\"\n" + table(u"0,\"%3\",\"%2\",\"%1\",\"%4\"\n"_s),
+            "t,x,y,p,note\nms,px,px,-,\n" + table(u"%1,%2,%3,%4,fine\n"_s, 1e3),
+            table(u"%1,,%2,%3,%4\n"_s),
             "240 180\n" + table(u"%1 %2 %3 %4\n"_s, 1e6),
             QByteArray(reinterpret_cast<const char*>(utf16.utf16()), 2 * utf16.size()),
         };
@@ -81,6 +83,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(error(u"a.csv"_s, text + "99999,3\n"), "Line 401: it has 2 fields");
         VERIFY_CONTAINS(error(u"a.csv"_s, text + "99999,3,four,1\n"), "Line 401: expected a number in column 3");
         VERIFY_CONTAINS(error(u"a.csv"_s, text + "99999,,4,1\n"), "Event 401 lacks a value");
+        VERIFY_CONTAINS(error(u"a.csv"_s, "#VALUE!,2,3,1\n" + text), "Line 1: expected a number");
+        VERIFY_CONTAINS(error(u"a.csv"_s, "t;x;y;p\n990;1;1;0\n1.036;2;2;1\n"), "thousands separators");
         const Recording sorted = read(u"a.csv"_s, text + "1,2,3,1\n");
         QCOMPARE(recordedEvents(sorted).front(), (Event{1, 2, 3, 1}));
         VERIFY_CONTAINS(sorted.notes.join(u' '), "sorted");
