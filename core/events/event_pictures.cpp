@@ -56,8 +56,8 @@ int CountPicture::fullCount() const {
     return fired.empty() ? 1 : *high;
 }
 
-QImage CountPicture::paint(const PolarityColours& colours) const {
-    return Canvas(size_).paint(colours, [&, full = static_cast<float>(fullCount())](std::size_t place) {
+QImage CountPicture::paint(const PolarityColours& colours, int fullCount) const {
+    return Canvas(size_).paint(colours, [&, full = static_cast<float>(fullCount)](std::size_t place) {
         const auto [off, on] = counts_[place];
         return std::min(1.0F, static_cast<float>(off + on) / full) * (on >= off ? 1.0F : -1.0F);
     });

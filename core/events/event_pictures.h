@@ -25,7 +25,7 @@ public:
     /// The count that gives the full colour. A tenth of the pixels that fired have more, so that hot ones do not set
     /// it.
     int fullCount() const;
-    QImage paint(const PolarityColours& colours) const;
+    QImage paint(const PolarityColours& colours, int fullCount) const;
 
 private:
     PictureSize size_;

@@ -79,7 +79,7 @@ void writeEventPicture(const Stream& stream, const WriteOptions& options, const 
     const EventSelection selection(stream, upright);
     CountPicture counts({.sensor = selection.sensor()});
     selection.forEachBlock([&](const Events& block) { counts.add(block); });
-    writeFile(path, [&](QIODevice& file) { counts.paint({}).save(&file, "PNG"); });
+    writeFile(path, [&](QIODevice& file) { counts.paint({}, counts.fullCount()).save(&file, "PNG"); });
 }
 
 } // namespace kinelens

@@ -217,7 +217,7 @@ private:
             front_->SetViewport(0, 0, split, 1);
             pictureRenderer_->SetViewport(split, 0, 1, 1);
             camera_.setAspect(split * size_.width() / size_.height());
-            camera_.frame({0, -0.06F, 0}, {1.04, corner().y() + 0.38}, false);
+            camera_.frame({0, -0.06F, 0}, {1.06, corner().y() + 0.44}, false);
             if (content_->graph)
                 addGraph(*content_->graph);
             else

@@ -40,7 +40,7 @@ QImage activationOf(const Explanation& explanation, std::span<const Event> slab,
     }
     CountPicture counts(size);
     counts.add(slab);
-    QImage lit = counts.paint({.background = Qt::black, .off = Qt::white, .on = Qt::white});
+    QImage lit = counts.paint({.background = Qt::black, .off = Qt::white, .on = Qt::white}, counts.fullCount());
     QPainter painter(&lit);
     painter.setCompositionMode(QPainter::CompositionMode_Screen);
     painter.drawImage(lit.rect(), map);
@@ -56,8 +56,9 @@ QList<Picture> picturesOf(const PictureColumn& column, qint64 timeUs, QSize room
     QList<Picture> pictures;
     CountPicture counts(size);
     counts.add(slab);
+    const int full = counts.fullCount(); // for both, so that they compare
     const auto addCounts = [&](const QString& name) {
-        pictures.prepend({u"%1, 0 to %2"_s.arg(name).arg(counts.fullCount()), counts.paint(column.colours)});
+        pictures.prepend({u"%1, 0 to %2"_s.arg(name).arg(full), counts.paint(column.colours, full)});
     };
     addCounts(content.isFiltered ? u"After"_s : u"Count"_s);
     if (content.isFiltered) {

@@ -1,6 +1,5 @@
 #include "widgets/panels/stream_view.h"
 
-#include "widgets/common/plain_text.h"
 #include "widgets/panels/view_sliders.h"
 
 #include <QPainter>
@@ -9,13 +8,13 @@
 namespace kinelens {
 
 StreamView::StreamView(const SceneKind& kind, OpenProject& project, CurrentClip& current)
-    : kind_(kind), project_(project), current_(current), view_(new SceneWidget(kind.makeScene())) {
+    : kind_(kind), project_(project), current_(current), view_(new SceneWidget(kind.makeScene())), footer_(new QSpacerItem(0, 0)) {
     view_->setObjectName(kind.name + u" view"_s);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(view_, 1);
-    layout->addSpacing(fontMetrics().height() + 4);
+    layout->addSpacerItem(footer_);
     if (!kind.sliders.isEmpty()) {
         layout->addWidget(sliders_ = new ViewSliders(kind.sliders));
         connect(sliders_, &ViewSliders::changed, this, &StreamView::load);
@@ -30,6 +29,7 @@ void StreamView::setOverlays(Overlays overlays) {
     overlays_ = overlays;
     view_->change().setOverlays(overlays);
     if (sliders_ != nullptr) sliders_->showFor(overlays);
+    fitFooter();
     load();
 }
 
@@ -88,20 +88,35 @@ void StreamView::showLegend() {
     legend_.reset();
     if (!explanation().parts.empty() && view_->scene().showsWeights())
         legend_ = legendOf(kind_.partName + u' ' + explanation().measure, attentionScale(explanation().parts));
-    setToolTip(plainToolTip(contentCaption_));
+    fitFooter();
     update();
+}
+
+void StreamView::fitFooter() {
+    // A narrow view gives its caption a line of its own. That does not follow the text, or the scene would jump.
+    const bool twoLines = overlays_.graph && sliders_ != nullptr && width() < 80 * fontMetrics().averageCharWidth();
+    const int height = (twoLines ? 2 : 1) * fontMetrics().height() + 4;
+    if (footer_->sizeHint().height() == height) return;
+    footer_->changeSize(0, height, QSizePolicy::Minimum, QSizePolicy::Fixed);
+    layout()->invalidate();
+}
+
+void StreamView::resizeEvent(QResizeEvent* /*event*/) {
+    fitFooter();
 }
 
 void StreamView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     QRectF line(6, view_->height(), width() - 12, fontMetrics().height() + 4);
-    const QString text = fontMetrics().elidedText(caption(), Qt::ElideRight, qRound(line.width()));
-    const int textWidth = fontMetrics().horizontalAdvance(text);
-    constexpr int narrowestLegend = 120;
-    if (legend_ && line.width() - textWidth > narrowestLegend)
-        line.setLeft(paintLegend(painter, line.adjusted(0, 0, -textWidth - 8, 0), palette(), *legend_));
+    const int textWidth = fontMetrics().horizontalAdvance(caption());
+    const bool twoLines = footer_->sizeHint().height() > line.height();
+    if (legend_) {
+        const double end = paintLegend(painter, line.adjusted(0, 0, twoLines ? 0 : -std::min(textWidth + 8.0, line.width() / 2), 0), palette(), *legend_);
+        if (!twoLines) line.setLeft(end);
+    }
+    if (twoLines) line.translate(0, fontMetrics().height());
     painter.setPen(palette().color(QPalette::Text));
-    if (!text.isEmpty()) {
+    if (const QString text = fontMetrics().elidedText(caption(), Qt::ElideRight, qRound(line.width())); !text.isEmpty()) {
         painter.drawText(line, (title_.isEmpty() ? Qt::AlignRight : Qt::AlignHCenter) | Qt::AlignVCenter, text);
         return;
     }

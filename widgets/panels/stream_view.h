@@ -4,6 +4,8 @@
 #include "widgets/charts/legend.h"
 #include "widgets/state/current_clip.h"
 
+class QSpacerItem;
+
 namespace kinelens {
 
 class ViewSliders;
@@ -26,6 +28,7 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     const Explanation& explanation() const;
@@ -33,11 +36,13 @@ private:
     void load();
     void showExplanation();
     void showLegend();
+    void fitFooter();
 
     const SceneKind& kind_;
     OpenProject& project_;
     CurrentClip& current_;
     SceneWidget* view_;
+    QSpacerItem* footer_; ///< Room for the legend and the caption.
     ViewSliders* sliders_ = nullptr;
     OpenStream stream_;
     QString title_;
