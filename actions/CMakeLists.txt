@@ -12,6 +12,7 @@ kinelens_library(kinelens_actions
     demo/synthetic_events.cpp
     import/bundled_labels.cpp
     import/clip_ids.cpp
+    import/excerpts.cpp
     import/find_files.cpp
     import/import.cpp
     import/label_table.cpp

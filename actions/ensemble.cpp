@@ -16,22 +16,16 @@ void Ensemble::add(const Project& project, const StoredRun& run, double weight, 
         add(project, StoredRun::getFinished(project, part.run), weight * part.weight, depth + 1);
 }
 
-QString Ensemble::objection(const QString& kind, const QJsonObject& details) const {
-    for (const Member& member : members_) {
-        QString text = kind == member.model.streamKind
-                           ? member.model.pipeline->objection(details)
-                           : u"It lacks %1."_s.arg(streamKinds().get(member.model.streamKind).noun);
-        if (!text.isEmpty()) return text;
-    }
-    return {};
-}
-
-Inspection Ensemble::runOn(const Stream& stream, bool explain, const JobContext& job) const {
+Inspection Ensemble::runOn(const QList<Input>& inputs, bool explain, const JobContext& job) const {
     const QList<ActionClass>& classes = members_.front().model.record.classes;
     std::vector<float> sum(classes.size());
     Inspection inspection;
     for (const auto& [name, weight, model] : members_) {
-        const auto sample = model.pipeline->prepare(stream);
+        const auto input = std::ranges::find(inputs, model.streamKind, &Input::kind);
+        if (input == inputs.end()) fail(u"It lacks %1."_s.arg(streamKinds().get(model.streamKind).noun));
+        if (const QString objection = model.pipeline->objection(input->details); !objection.isEmpty()) fail(objection);
+        const auto stream = input->open();
+        const auto sample = model.pipeline->prepare(*stream);
         const NamedArrays outputs = model.infer({{.sample = sample}}, explain, job);
         for (std::size_t index = 0; index < sum.size(); ++index)
             sum[index] += weight * arrayNamed(outputs, "logits").values()[index];
@@ -41,8 +35,12 @@ Inspection Ensemble::runOn(const Stream& stream, bool explain, const JobContext&
             layers.resize(1);
             layers.first().title = name;
         }
+        for (Explanation& layer : layers)
+            layer.kind = input->kind;
         inspection.layers << layers;
-        if (inspection.inputs.isEmpty()) inspection.inputs = model.pipeline->views(*sample, stream);
+        if (!inspection.inputs.isEmpty()) continue;
+        inspection.inputs = model.pipeline->views(*sample, *stream);
+        inspection.inputKind = input->kind;
     }
     inspection.guesses = topGuesses(sum, classes);
     return inspection;

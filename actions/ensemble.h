@@ -10,12 +10,16 @@ class Ensemble {
 public:
     Ensemble(const Project& project, const StoredRun& run);
 
-    const QString& streamKind() const { return members_.front().model.streamKind; }
-    /// Why a stream cannot go in, or nothing if it can.
-    QString objection(const QString& kind, const QJsonObject& details) const;
+    /// A stream, opened when it is needed.
+    struct Input {
+        QString kind;
+        QJsonObject details;
+        std::function<std::shared_ptr<const Stream>()> open;
+    };
 
-    /// A fusion is explained by each of its networks as a whole, and a single network by each layer.
-    Inspection runOn(const Stream& stream, bool explain, const JobContext& job) const;
+    /// A fusion is explained by each of its networks as a whole, and a single network by each layer. Throws if a
+    /// network has no input that fits.
+    Inspection runOn(const QList<Input>& inputs, bool explain, const JobContext& job) const;
 
 private:
     struct Member {

@@ -40,9 +40,9 @@ void scoreMissingClips(const Project& project, const Catalog& catalog, const Sto
 
 QList<Guess> guessesForFile(const Ensemble& ensemble, const FoundFile& file, JobContext& job) {
     Recording recording = file.read({.onRows = [&](qint64) { job.stopIfCancelled(); }});
-    if (const QString objection = ensemble.objection(recording.kind, recording.details); !objection.isEmpty())
-        fail(objection);
-    return ensemble.runOn(*openStream(std::move(recording)), false, job).guesses;
+    Ensemble::Input input{.kind = recording.kind, .details = recording.details};
+    input.open = [stream = openStream(std::move(recording))] { return stream; };
+    return ensemble.runOn({input}, false, job).guesses;
 }
 
 } // namespace
@@ -101,13 +101,10 @@ Inspection Inspector::inspect(const Project& project, const StoredRun& run, cons
         ensemble_ = std::make_shared<Ensemble>(project, run);
         run_ = run;
     }
-    const StreamInfo* stream = clip.stream(ensemble_->streamKind());
-    if (stream == nullptr) fail(u"This clip lacks %1."_s.arg(streamKinds().get(ensemble_->streamKind()).noun));
-    if (const QString objection = ensemble_->objection(stream->kind, stream->details); !objection.isEmpty())
-        fail(objection);
-    Inspection inspection = ensemble_->runOn(*project.openStream(*stream), true, job);
-    inspection.role = stream->role;
-    return inspection;
+    QList<Ensemble::Input> inputs;
+    for (const StreamInfo& stream : clip.streams)
+        inputs << Ensemble::Input{stream.kind, stream.details, [&] { return project.openStream(stream); }};
+    return ensemble_->runOn(inputs, true, job);
 }
 
 } // namespace kinelens

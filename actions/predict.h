@@ -25,10 +25,10 @@ Predictions predictFiles(const Project& project, const QString& runName, const Q
                          const ReadOptions& options, JobContext& job);
 
 struct Inspection {
-    QString role; ///< Of the stream that the layers and the inputs are about.
     QList<Guess> guesses;
     QList<Explanation> layers;
     QList<InputView> inputs;
+    QString inputKind;
 };
 
 class Ensemble;

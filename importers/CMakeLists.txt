@@ -35,6 +35,7 @@ kinelens_library(kinelens_importers
     events/event_hdf5.cpp
     events/event_mat.cpp
     events/event_npy.cpp
+    events/event_npz.cpp
     events/event_selection.cpp
     events/event_stream_format.cpp
     events/event_table.cpp

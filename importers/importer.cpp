@@ -35,9 +35,9 @@ Registry<Importer>& importers() {
                                    // Before the formats that claim a file by its container alone.
                                    aedat4Importer(), aedat3Importer(), aedat2Importer(), rawImporter(), datImporter(),
                                    eventStreamImporter(), nmnistImporter(), eventHdf5Importer(), eventTextImporter(),
-                                   eventNpyImporter(), eventMatImporter(), intervalSheetImporter(), pysklImporter(),
-                                   npyImporter(), npzImporter(), openPoseImporter(), alphaPoseImporter(),
-                                   cocoImporter(), mediaPipeImporter(), deepLabCutCsvImporter(),
+                                   eventNpyImporter(), eventNpzImporter(), eventMatImporter(), intervalSheetImporter(),
+                                   pysklImporter(), npyImporter(), npzImporter(), openPoseImporter(),
+                                   alphaPoseImporter(), cocoImporter(), mediaPipeImporter(), deepLabCutCsvImporter(),
                                    deepLabCutHdf5Importer(), bvhImporter(), c3dImporter(), csvImporter()});
     return all;
 }

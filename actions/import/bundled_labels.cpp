@@ -34,6 +34,11 @@ std::optional<Part> sideOf(const QString& folder) {
     return own == Part::Validation && !parts.contains(Part::Test) ? Part::Test : own;
 }
 
+/// A recording with intervals shows several classes.
+void offerClass(FoundFile& file, const QString& className) {
+    if (file.className.isEmpty() && file.intervals.isEmpty()) file.className = className;
+}
+
 struct Listed {
     FoundFile* file;
     QString className;
@@ -46,14 +51,16 @@ QList<Listed> readList(const QString& path, const QHash<QString, FoundFile*>& by
     if (entry.size() > largestList) return {};
     CsvRows rows(readText(path), CsvRows::Spaces::MayPart);
     QList<Listed> listed;
-    qsizetype lines = 0;
+    qsizetype lines = 0, labelColumn = 1;
     while (rows.advance()) {
         if (rows.startsWith('#')) continue;
         ++lines;
         QStringList fields = rows.texts();
         if (fields.size() == 1) fields = fields.first().simplified().split(u' ');
+        if (lines == 1)
+            labelColumn = std::max<qsizetype>(1, fields.indexOf(QRegularExpression(u"(?i)label|class|action"_s)));
         if (FoundFile* file = byPath.value(QDir::cleanPath(entry.dir().filePath(fields.first().replace(u'\\', u'/')))))
-            listed << Listed{.file = file, .className = fields.mid(1).join(u' ')};
+            listed << Listed{.file = file, .className = fields.value(labelColumn)};
     }
     return listed.size() >= std::min<qsizetype>(lines / 2, byPath.size() / 8) ? listed : QList<Listed>();
 }
@@ -70,7 +77,7 @@ void applyFolderTrees(FoundFiles& found) {
             const std::optional<Part> part = sides.value(side);
             if (!part) continue;
             file.member.splits.insert(splitName, *part);
-            if (side != folder && file.className.isEmpty()) file.className = QFileInfo(folder).fileName();
+            if (side != folder) offerClass(file, QFileInfo(folder).fileName());
             break;
         }
     }
@@ -95,7 +102,7 @@ void applyListFiles(FoundFiles& found) {
         found.otherFiles.removeAll(path);
         const Part part = partIn(QFileInfo(path).fileName()).value_or(Part::Train);
         for (const auto& [file, className] : *listed) {
-            if (file->className.isEmpty()) file->className = className;
+            offerClass(*file, className);
             sidesClash = sidesClash || parts.value(file, part) != part;
             parts.insert(file, part);
         }

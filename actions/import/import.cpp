@@ -1,8 +1,9 @@
 #include "actions/import/import.h"
 
 #include "actions/import/clip_ids.h"
+#include "actions/import/excerpts.h"
 #include "actions/import/list_recordings.h"
-#include "core/events/event_stream.h"
+#include "core/events/stored_events.h"
 #include "core/parallel.h"
 #include "core/query/clip_fields.h"
 #include "core/store/clip_store.h"
@@ -175,34 +176,19 @@ private:
         ++result_.labelled;
     }
 
-    /// Each also becomes a clip, on the recording's own arrays, so that it can be trained on.
     void storeIntervals(const Item& item, Memberships& members) {
         const FoundFile& file = *item.file;
-        const StreamInfo* whole = item.isNew ? &item.stream : before_.clip(item.clipId).stream(file.importer->kind);
+        const Clip clip = before_.clips().value(before_.indexOf(item.clipId), {.id = item.clipId});
+        const StreamInfo* whole = item.isNew ? &item.stream : clip.stream(file.importer->kind);
         if (whole == nullptr) return;
-        const qint64 firstUs = whole->details[u"first_us"].toInteger();
-        qsizetype outside = 0;
-        for (const SheetRow& row : file.intervals) {
-            const TimeRange span{.begin = std::max<qint64>(0, row.beginUs - firstUs),
-                                 .end = std::min(whole->durationUs, row.endUs - firstUs)};
-            if (span.begin >= span.end) {
-                ++outside;
-                continue;
-            }
-            // Named by its start, so that a sheet that gains a row does not rename the others.
-            const QString id =
-                u"%1@%2"_s.arg(item.clipId, QString::number(static_cast<double>(span.begin) / 1e6, 'f', 3));
+        const auto excerpts = attempt([&] { return excerptsOf(file.intervals, clip, *whole, before_); });
+        if (!excerpts) result_.problems << FileMessage{intervalSheetOf(file.container), excerpts.error().message};
+        for (const auto& [id, className, span, stream] : excerpts.value_or(QList<Excerpt>())) {
             if (before_.indexOf(id) < 0) ++result_.intervals;
-            storeClip(id, file, row.className, members);
-            addStream(project_, id, excerptOf(*whole, span));
-            addInterval(
-                project_, item.clipId,
-                {.tier = u"labels"_s, .label = classId(row.className), .beginUs = span.begin, .endUs = span.end});
+            storeClip(id, file, className, members);
+            addStream(project_, id, stream);
+            addInterval(project_, clip.id, {u"labels"_s, classId(className), span.begin, span.end});
         }
-        if (outside > 0)
-            result_.problems << FileMessage{
-                .path = intervalSheetOf(file.container),
-                .text = u"It has %1 outside the recording's time."_s.arg(counted(outside, u"interval"_s))};
     }
 
     QString classId(const QString& name, const QString& dataset = {}) {

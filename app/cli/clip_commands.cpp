@@ -85,6 +85,11 @@ ExitCode convertCommand(const Arguments& arguments) {
     if (read.recording.kind != eventsKindName &&
         (context.cut != TimeRange() || writing.crop || writing.upright || !writing.filters.isEmpty()))
         refuse(u"Only events can be cut, cropped, turned and filtered."_s);
+    writing.upright = writing.upright || arguments.reading.turnDegrees != 0;
+    if (read.recording.details.contains(u"flip_y") && !writing.upright &&
+        !arguments.output.endsWith(u".png", Qt::CaseInsensitive))
+        printMessage(
+            u"note: Its format stores the picture flipped, and so it is written. Add --upright to have it as the window shows it."_s);
     writing.onRows = reporter(u"Writing"_s);
     for (const QString& note : std::as_const(read.recording.notes))
         printMessage(u"note: "_s + note);

@@ -16,6 +16,7 @@ constexpr std::size_t mostBytesInMemory = std::size_t{24} << 20U;
 constexpr std::int64_t usualFrameUs = 32'000;
 constexpr std::int64_t mostShortFrames = 128;
 constexpr std::int64_t mostFrames = std::int64_t{1} << 21;
+constexpr std::int64_t longestLeapUs = 1'000'000;
 constexpr std::int64_t furthestTimeUs = std::int64_t{1} << 53; // JSON keeps no more exactly
 
 /// The smallest common sensor that holds the pixel.
@@ -117,7 +118,7 @@ void EventRecorder::add(std::span<const Event> events) {
 }
 
 void EventRecorder::takeRun(std::span<const Event> events) {
-    if (events.size() <= 8 || shiftUs_ != 0) {
+    if (events.size() <= 8 || shiftUs_ != 0 || !startUs_) {
         for (const Event& event : events)
             take(event);
     } else if (events.size() % 2 != 0 || !takePlain(events)) {
@@ -129,11 +130,14 @@ void EventRecorder::takeRun(std::span<const Event> events) {
 
 bool EventRecorder::takePlain(std::span<const Event> events) {
     const qint64 end = std::min<qint64>(firstUs_ + std::ssize(frameRows_) * frameUs_, wanted().end);
-    if (count_ == 0 || events.back().t >= end) return false;
     const Tally tally = tallyOf(events);
     const std::int64_t latest = std::max(latestUs_, tally.latest);
-    if (latest >= end || tally.earliest < std::max<qint64>(latest - largestStepBackUs, wanted().begin) ||
-        !isOnSensor(tally.largestX, tally.largestY))
+    if (leaper_ || latest > latestUs_ + longestLeapUs || tally.earliest < latest - largestStepBackUs) return false;
+    if (latest < wanted().begin || (tally.earliest >= wanted().end && !inOrder_)) {
+        latestUs_ = latest;
+        return true;
+    }
+    if (count_ == 0 || latest >= end || tally.earliest < wanted().begin || !isOnSensor(tally.largestX, tally.largestY))
         return false;
     latestUs_ = latest;
     largestX_ = std::max(largestX_, tally.largestX);
@@ -155,15 +159,32 @@ void EventRecorder::take(Event event) {
     }
     if (event.t <= -furthestTimeUs || event.t >= furthestTimeUs - shiftUs_)
         fail(u"It has a time of %1 microseconds, which is past the limit of 285 years."_s.arg(event.t));
-    event.t += shiftUs_;
     if (!startUs_) startUs_ = latestUs_ = event.t;
+    const auto leaps = [&] {
+        return event.t + shiftUs_ < latestUs_ - largestStepBackUs || event.t + shiftUs_ > latestUs_ + longestLeapUs;
+    };
+    if (std::optional<Event> held = std::exchange(leaper_, {})) {
+        if (!leaps()) {
+            held->t = latestUs_ - shiftUs_;
+            ++damagedTimes_;
+        }
+        place(*held);
+    }
+    if (leaps())
+        leaper_ = event;
+    else
+        place(event);
+}
+
+void EventRecorder::place(Event event) {
+    event.t += shiftUs_;
     if (event.t < latestUs_ - largestStepBackUs) {
         shiftUs_ += latestUs_ - event.t;
         event.t = latestUs_;
         ++restarts_;
     }
     latestUs_ = std::max(latestUs_, event.t);
-    if (event.t >= wanted().end + largestStepBackUs) throw Enough();
+    if (inOrder_ && event.t >= wanted().end + largestStepBackUs) throw Enough();
     if (event.t < wanted().begin || event.t >= wanted().end) return;
     if (count_ == 0) begin(event.t);
     reach(event.t);
@@ -259,6 +280,7 @@ void EventRecorder::describeIn(QJsonObject& details) const {
                {u"duration_us"_s, qint64{std::min<qint64>(latestUs_, wanted().end - 1) - firstUs_ + 1}},
                {u"triggers"_s, qint64{std::ssize(triggers_)}},
                {u"pictures"_s, qint64{std::ssize(pictureTimes_)}}};
+    if (restarts_ > 0) details[u"restarts"] = restarts_;
     if (orientation_.flipX) details[u"flip_x"] = true;
     if (orientation_.flipY) details[u"flip_y"] = true;
     if (orientation_.firstPixel != 0) details[u"first_pixel"] = orientation_.firstPixel;
@@ -266,6 +288,8 @@ void EventRecorder::describeIn(QJsonObject& details) const {
 }
 
 Recording EventRecorder::finish() {
+    inOrder_ = false;
+    if (leaper_) place(*leaper_);
     const QString beyond = sensor_.isEmpty()
                                ? u"any sensor"_s
                                : u"the sensor's %1 x %2 pixels"_s.arg(sensor_.width()).arg(sensor_.height());
@@ -278,6 +302,9 @@ Recording EventRecorder::finish() {
                             static_cast<double>(latestUs_ - *startUs_) / 1e6)
                       : u"It holds no camera events."_s);
     if (outside_ > 0) note(u"Left out %1 outside %2."_s.arg(counted(outside_, u"event"_s), beyond));
+    if (damagedTimes_ > 0)
+        note(u"Gave the time of the event before to %1 far from both neighbours."_s.arg(
+            counted(damagedTimes_, u"event"_s)));
     if (restarts_ > 0)
         note(u"Its clock began again %1. Later times are moved on, so that it runs forwards."_s.arg(
             counted(restarts_, u"time"_s)));

@@ -23,6 +23,8 @@ public:
     void add(std::span<const Event> events);
     void add(const Trigger& trigger);
     void add(const CameraFrame& frame);
+    /// All that follows is later, frames and triggers too, so reading can stop at the end of a cut.
+    void promiseOrder() { inOrder_ = true; }
     void note(const QString& text);
     void noteCutOff(qint64 bytes);
     void judge(const QString& what, const QString& value) { recording_.judged[what] = value; }
@@ -35,7 +37,9 @@ private:
     /// Takes them all at once, unless one needs care or starts a frame.
     bool takePlain(std::span<const Event> events);
     bool isOnSensor(int x, int y) const;
+    /// One whose time leaps waits for the next, which tells a new time from a damaged one.
     void take(Event event);
+    void place(Event event);
     void begin(std::int64_t time);
     void reach(std::int64_t time);
     void keep(std::span<const Event> events);
@@ -58,11 +62,13 @@ private:
     std::vector<std::int64_t> pictureTimes_;
     std::size_t bytesInMemory_ = 0;
 
+    bool inOrder_ = false;
+    std::optional<Event> leaper_;
     std::optional<std::int64_t> startUs_; ///< Of the file, which a cut counts from.
     std::int64_t firstUs_ = 0, lastUs_ = 0, latestUs_ = 0, shiftUs_ = 0;
     std::int64_t frameUs_ = 125;
     std::vector<std::int64_t> frameRows_;
-    qint64 count_ = 0, onCount_ = 0, outside_ = 0, restarts_ = 0;
+    qint64 count_ = 0, onCount_ = 0, outside_ = 0, restarts_ = 0, damagedTimes_ = 0;
     std::uint16_t largestX_ = 0, largestY_ = 0;
 };
 

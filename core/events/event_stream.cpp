@@ -130,9 +130,7 @@ StreamKind eventsKind() {
 }
 
 StreamInfo excerptOf(StreamInfo whole, TimeRange span) {
-    const QString name = u"/%1-%2"_s.arg(span.begin).arg(span.end);
-    whole.source.path += name;
-    whole.source.fingerprint += name;
+    whole.source.path += u"/%1-%2"_s.arg(span.begin).arg(span.end);
     whole.durationUs = span.end - span.begin;
     whole.details[u"excerpt_us"] = span.begin;
     whole.details[u"duration_us"] = whole.durationUs;

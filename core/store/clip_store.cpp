@@ -79,7 +79,8 @@ void addStream(const Project& project, const QString& clipId, const StreamInfo& 
 
 void addInterval(const Project& project, const QString& clipId, const Interval& interval) {
     project.database().execute("INSERT INTO intervals SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS"
-                               " (SELECT * FROM intervals WHERE (clip, tier, begin_us, end_us) = (?2, ?3, ?5, ?6))",
+                               " (SELECT * FROM intervals WHERE (clip, tier, label, begin_us, end_us) ="
+                               " (?2, ?3, ?4, ?5, ?6))",
                                {newUuid(), clipId, interval.tier, interval.label, interval.beginUs, interval.endUs});
 }
 

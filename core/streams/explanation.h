@@ -11,6 +11,7 @@ namespace kinelens {
 /// What one layer of a model, or all together, attended to in one stream.
 struct Explanation {
     QString title;             ///< Such as "Block 3".
+    QString kind;              ///< Of that stream.
     QString measure;           ///< What the weights are, for legends.
     std::vector<float> frames; ///< One for each frame of the stream. NaN where the model did not look.
     std::vector<float> parts;  ///< For skeletons, people x joints; for events, nodes or pixels. NaN likewise.

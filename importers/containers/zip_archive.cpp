@@ -11,11 +11,17 @@
 #include <memory>
 
 namespace kinelens {
+namespace {
 
-QMap<QString, QByteArray> readZip(const QString& path, const QString& suffix) {
-    const std::unique_ptr<zip_t, decltype(&zip_discard)> archive(
-        zip_open(QFile::encodeName(path).constData(), ZIP_RDONLY, nullptr), zip_discard);
+using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
+
+Archive openZip(const QString& path) {
+    Archive archive(zip_open(QFile::encodeName(path).constData(), ZIP_RDONLY, nullptr), zip_discard);
     if (!archive) fail(u"It is cut off, or is not a zip archive."_s);
+    return archive;
+}
+
+QList<zip_stat_t> entriesOf(const Archive& archive, const QString& suffix) {
     QList<zip_stat_t> entries;
     zip_uint64_t room = largestBinaryFile;
     for (zip_int64_t index = 0; index < zip_get_num_entries(archive.get(), 0); ++index) {
@@ -25,8 +31,23 @@ QMap<QString, QByteArray> readZip(const QString& path, const QString& suffix) {
         room -= entry.size;
         entries << entry;
     }
+    return entries;
+}
+
+} // namespace
+
+QStringList listZip(const QString& path, const QString& suffix) {
+    const Archive archive = openZip(path);
+    QStringList names;
+    for (const zip_stat_t& entry : entriesOf(archive, suffix))
+        names << QString(entry.name).chopped(suffix.size());
+    return names;
+}
+
+QMap<QString, QByteArray> readZip(const QString& path, const QString& suffix) {
+    const Archive archive = openZip(path);
     QMap<QString, QByteArray> files;
-    for (const zip_stat_t& entry : std::as_const(entries)) {
+    for (const zip_stat_t& entry : entriesOf(archive, suffix)) {
         const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(archive.get(), entry.index, 0),
                                                                       zip_fclose);
         QByteArray contents(static_cast<qsizetype>(entry.size), Qt::Uninitialized);

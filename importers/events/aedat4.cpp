@@ -204,6 +204,7 @@ void decodeAedat4(const QString& path, int events, EventRecorder& recorder) {
             (type == u"FRME" || type == u"TRIG") && stream[u"source"_s] == own[u"source"_s] && types.key(type, -1) < 0)
             types[number] = type;
     recorder.describe({own[u"sizeX"_s].toInt(), own[u"sizeY"_s].toInt()});
+    if (types.size() == 1) recorder.promiseOrder();
     PacketReader(source, header, types, recorder).run();
 }
 

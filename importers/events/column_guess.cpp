@@ -37,8 +37,23 @@ struct Survey {
 
 bool areMultiples(NumberRows rows, qsizetype column, double step) {
     for (qsizetype row = 0; row < rows.size(); ++row)
-        if (const double steps = rows.at(row, column) / step; std::abs(steps - std::round(steps)) > 1e-4) return false;
+        if (const double steps = rows.at(row, column) / step;
+            std::abs(steps - std::round(steps)) > 1e-4 + 2e-7 * std::abs(steps))
+            return false;
     return true;
+}
+
+/// Whether pixels often fire again within a few units of time, which none can within microseconds.
+bool refiresAtOnce(NumberRows rows, EventColumns columns) {
+    std::map<std::pair<double, double>, double> lastFired;
+    qsizetype quick = 0;
+    for (qsizetype row = 0; row < rows.size(); ++row) {
+        const double time = rows.at(row, columns.t), x = rows.at(row, columns.x), y = rows.at(row, columns.y);
+        if (std::isnan(x + y)) continue;
+        const double gap = time - std::exchange(lastFired.try_emplace({x, y}, time).first->second, time);
+        quick += gap > 0 && gap <= 20 ? 1 : 0;
+    }
+    return quick > rows.size() / 25;
 }
 
 } // namespace
@@ -70,14 +85,17 @@ EventColumns EventColumns::fromText(const QString& text) {
 }
 
 EventColumns EventColumns::fromNames(const QStringList& names) {
-    const auto find = [&](const QString& words) {
-        return names.indexOf(QRegularExpression(uR"(\W*(?:%1)(?:[\s_]*[(\[_ ]\s*[\wµ/,=+ -]+[)\]]?)?)"_s.arg(words),
-                                                QRegularExpression::CaseInsensitiveOption));
+    // What may follow a name is its unit, or faery's size of the sensor. x_0 or p_id would be a joint's or a person's.
+    const auto named = [](const QString& words) {
+        return QRegularExpression(
+            uR"(\W*(?:%1)(?:\s*[(\[].*[)\]]|@\d+|[ _](?:[muµn]?s|[a-z]*sec(?:ond)?s?|px|pixels?|pos))?)"_s.arg(words),
+            QRegularExpression::CaseInsensitiveOption);
     };
-    return {.t = find(u"t|ts|times?|time[ _]?stamps?"_s),
-            .x = find(u"xs?"_s),
-            .y = find(u"ys?"_s),
-            .p = find(u"ps?|pol|polarity|polarities|on"_s)};
+    static const QRegularExpression t = named(u"t|ts|times?|time[ _]?stamps?"_s), x = named(u"xs?"_s),
+                                    y = named(u"ys?"_s), p = named(u"ps?|pol|polarity|polarities|on"_s),
+                                    joint = named(u"z|joint|keypoint"_s);
+    if (names.indexOf(joint) >= 0) return {};
+    return {.t = names.indexOf(t), .x = names.indexOf(x), .y = names.indexOf(y), .p = names.indexOf(p)};
 }
 
 std::optional<EventColumns> EventColumns::guess(NumberRows rows) {
@@ -91,6 +109,10 @@ std::optional<EventColumns> EventColumns::guess(NumberRows rows) {
         left << column;
         if (survey.couldBePolarity()) columns.p = column;
     }
+    const Survey& first = surveys.front();
+    if (left.size() == 5 && first.falls == 0 &&
+        first.highest - first.lowest == static_cast<double>(first.rises - (rows.size() > 10 ? 1 : 0)))
+        left.removeFirst(); // it counts the rows
     if (left.size() != 4) return {};
     left.swapItemsAt(1, 3); // the likeliest places for the time first
     if (!left.removeOne(columns.p)) return {};
@@ -132,7 +154,7 @@ QString guessTimeUnit(NumberRows rows, EventColumns columns) {
     if (time.lowest > 1e17) return u"ns"_s;
     if (time.lowest > 1e14) return u"us"_s;
     if (time.lowest > 1e12 && time.lowest < 3e12) return u"ms"_s;
-    // Otherwise the usual unit, unless the camera would then be all but silent, or faster than a small one can be.
+    // Otherwise the usual unit, unless the camera would then be all but silent, or its pixels impossibly fast.
     const double perUnit = static_cast<double>(rows.size()) / (time.highest - time.lowest);
     const bool enoughRows = rows.size() >= 200;
     if (!time.whole) {
@@ -142,7 +164,7 @@ QString guessTimeUnit(NumberRows rows, EventColumns columns) {
     }
     if (!enoughRows) return u"us"_s;
     if (perUnit < 2e-5 || (2 * time.rises > rows.size() && areMultiples(rows, columns.t, 1000))) return u"ns"_s;
-    return perUnit > 20 && time.rises > 1 && Survey(rows, columns.x).highest < 400 ? u"ms"_s : u"us"_s;
+    return perUnit > 1 && refiresAtOnce(rows, columns) ? u"ms"_s : u"us"_s;
 }
 
 } // namespace kinelens

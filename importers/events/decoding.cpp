@@ -19,7 +19,12 @@ Importer eventImporter(const QString& name, const QString& title, Match (*score)
     const auto list = [decode](const QString& path, const ReadOptions&) {
         return QList<Member>{{.read = [decode, path](const ReadOptions& options, const ReadContext& context) {
             ByteSource source(path);
-            return recordEvents([&](EventRecorder& recorder) { decode(source, recorder); }, options, context);
+            return recordEvents(
+                [&](EventRecorder& recorder) {
+                    recorder.promiseOrder();
+                    decode(source, recorder);
+                },
+                options, context);
         }}};
     };
     return {.name = name, .title = title, .kind = eventsKindName, .score = score, .list = list};

@@ -91,7 +91,9 @@ private:
         if (file_.exist("t_offset")) openDataset(open({}), "t_offset").read(table.timeOffsetUs);
         if (std::abs(table.timeOffsetUs) > std::int64_t{1} << 53)
             fail(u"Its t_offset is past the limit of 285 years."_s);
-        if (!sensor.isEmpty() || file_.exist("ms_to_idx") || file_.exist("t_offset")) table.timeUnit = u"us"_s;
+        const bool isDsec = file_.exist("ms_to_idx") && group.exist("t") &&
+                            openDataset(group, "t").getDataType().getClass() == HighFive::DataTypeClass::Integer;
+        if (isDsec || group.getPath() == "/CD" || group.exist("tick_us")) table.timeUnit = u"us"_s;
     }
 
     void addColumns(std::vector<Hdf5Rows>& columns, EventTable& table) {

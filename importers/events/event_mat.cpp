@@ -1,6 +1,5 @@
 // Events in a MATLAB file: a struct of columns such as TD, columns as variables of their own, or one table.
 
-#include "core/events/stored_events.h"
 #include "importers/containers/mat_file.h"
 #include "importers/containers/nd_array.h"
 #include "importers/events/event_table.h"
@@ -9,14 +8,7 @@
 namespace kinelens {
 namespace {
 
-struct Column {
-    ReadNumber read;
-    const char* data;
-    qint64 size;
-    qint64 rows;
-};
-
-Column columnOf(const matvar_t* variable) {
+NumberList columnOf(const matvar_t* variable) {
     // By matio's classes, from double on.
     const QStringList types = u"f8 f4 i1 u1 i2 u2 i4 u4 i8 u8"_s.split(u' ');
     const QString type = variable != nullptr ? types.value(int{variable->class_type} - MAT_C_DOUBLE) : QString();
@@ -40,7 +32,7 @@ std::vector<MatFile::Variable> findEvents(const MatFile& file) {
     return found;
 }
 
-void addColumnsOf(matvar_t& variable, bool alone, QStringList& names, std::vector<Column>& columns) {
+void addColumnsOf(matvar_t& variable, bool alone, QStringList& names, std::vector<NumberList>& columns) {
     if (variable.class_type == MAT_C_STRUCT) {
         QStringList fields;
         for (const char* field : std::span(Mat_VarGetStructFieldnames(&variable), Mat_VarGetNumberOfFields(&variable)))
@@ -55,7 +47,7 @@ void addColumnsOf(matvar_t& variable, bool alone, QStringList& names, std::vecto
         names << QString::fromUtf8(variable.name);
         columns.push_back(columnOf(&variable));
     } else {
-        const Column all = columnOf(&variable);
+        const NumberList all = columnOf(&variable);
         const auto rows = static_cast<qint64>(variable.dims[0]);
         if (rows == 0 || all.rows / rows > 64) fail(u"Its table does not have a row for each event."_s);
         for (qint64 column = 0; column < all.rows / rows; ++column)
@@ -67,27 +59,17 @@ void scanMat(const QString& path, EventTable& table) {
     if (QFileInfo(path).size() > 1 << 28) fail(u"It is larger than 256 MB, the limit for events in a MAT file."_s);
     const MatFile file(path);
     const std::vector<MatFile::Variable> variables = findEvents(file);
-    std::vector<Column> columns;
+    std::vector<NumberList> columns;
     for (const MatFile::Variable& variable : variables) {
         file.readValues(*variable);
         addColumnsOf(*variable, variables.size() == 1, table.names, columns);
     }
-    if (columns.empty() || std::ranges::count(columns, columns[0].rows, &Column::rows) != std::ssize(columns))
-        fail(u"Its columns of events differ in length."_s);
     // Orchard's functions count pixels from 1, and time in microseconds.
     if (qstrcmp(variables[0]->name, "TD") == 0) {
         table.recorder().describe({}, {.firstPixel = 1});
         table.timeUnit = u"us"_s;
     }
-
-    constexpr qint64 rowsAtOnce = 1 << 14;
-    for (qint64 first = 0; first < columns[0].rows; first += rowsAtOnce) {
-        std::vector<double> values;
-        for (qint64 row = first; row < std::min(columns[0].rows, first + rowsAtOnce); ++row)
-            for (const Column& column : columns)
-                values.push_back(column.read(column.data + row * column.size));
-        table.add({values, std::ssize(columns)});
-    }
+    table.add(columns);
 }
 
 Match scoreMat(const FileProbe& probe) {
@@ -98,13 +80,7 @@ Match scoreMat(const FileProbe& probe) {
 } // namespace
 
 Importer eventMatImporter() {
-    return {.name = u"event-mat"_s,
-            .title = u"events in MATLAB (.mat)"_s,
-            .kind = eventsKindName,
-            .score = scoreMat,
-            .list = [](const QString& path, const ReadOptions&) {
-                return QList{EventTable::memberOf({}, std::bind_front(scanMat, path))};
-            }};
+    return tableImporter(u"event-mat"_s, u"events in MATLAB (.mat)"_s, scoreMat, scanMat);
 }
 
 } // namespace kinelens

@@ -1,6 +1,5 @@
 // Events in a NumPy file: records with named fields, or a table with a row or a column for each event.
 
-#include "core/events/stored_events.h"
 #include "importers/containers/nd_array.h"
 #include "importers/events/event_table.h"
 #include "importers/events/formats.h"
@@ -105,13 +104,7 @@ Match scoreNpy(const FileProbe& probe) {
 } // namespace
 
 Importer eventNpyImporter() {
-    return {.name = u"event-npy"_s,
-            .title = u"events in NumPy (.npy)"_s,
-            .kind = eventsKindName,
-            .score = scoreNpy,
-            .list = [](const QString& path, const ReadOptions&) {
-                return QList{EventTable::memberOf({}, std::bind_front(scanNpy, path))};
-            }};
+    return tableImporter(u"event-npy"_s, u"events in NumPy (.npy)"_s, scoreNpy, scanNpy);
 }
 
 } // namespace kinelens

@@ -21,6 +21,7 @@ bool EventSelection::covers(std::int64_t recordedUs) const {
 
 void EventSelection::forEachBlock(const std::function<void(const Events&)>& visit) const {
     NoiseFilter filter(NoiseSettings::fromJson(options_.filters), stream_, range_, EventStream::As::Recorded);
+    qint64 count = 0;
     stream_.forEachBlock(range_, EventStream::As::Recorded, [&](Events& block) {
         if (options_.onRows) options_.onRows(std::ssize(block));
         filter.apply(block);
@@ -32,8 +33,10 @@ void EventSelection::forEachBlock(const std::function<void(const Events&)>& visi
                 event.y -= crop_.y();
             }
         }
+        count += std::ssize(block);
         if (!block.empty()) visit(block);
     });
+    if (count == 0) fail(u"No event is left to write."_s);
 }
 
 std::vector<Trigger> EventSelection::triggers() const {

@@ -13,7 +13,7 @@ public:
 
     /// The crop's, whose corner becomes pixel 0, 0.
     QSize sensor() const { return crop_.size(); }
-    /// Never with an empty block.
+    /// Never with an empty block. Throws if there is no other.
     void forEachBlock(const std::function<void(const Events&)>& visit) const;
     std::vector<Trigger> triggers() const;
     bool hasPictures() const { return !stream_.pictureTimes().empty(); }

@@ -1,5 +1,7 @@
 #include "importers/events/event_table.h"
 
+#include "core/events/stored_events.h"
+
 namespace kinelens {
 namespace {
 
@@ -43,6 +45,19 @@ void EventTable::add(NumberRows rows) {
     convert(rows);
 }
 
+void EventTable::add(const std::vector<NumberList>& columns) {
+    if (columns.empty() || std::ranges::count(columns, columns[0].rows, &NumberList::rows) != std::ssize(columns))
+        fail(u"Its columns of events differ in length."_s);
+    constexpr qint64 rowsAtOnce = 1 << 14;
+    for (qint64 first = 0; first < columns[0].rows; first += rowsAtOnce) {
+        std::vector<double> values;
+        for (qint64 row = first; row < std::min(columns[0].rows, first + rowsAtOnce); ++row)
+            for (const NumberList& column : columns)
+                values.push_back(column.read(column.data + row * column.size));
+        add({values, std::ssize(columns)});
+    }
+}
+
 void EventTable::settle(NumberRows rows) {
     columns_ = options_.columns.isEmpty() ? EventColumns::fromNames(names) : EventColumns::fromText(options_.columns);
     if (!columns_.isWhole()) {
@@ -53,7 +68,10 @@ void EventTable::settle(NumberRows rows) {
     }
     if (columns_.width() > rows.columns)
         fail(u"It has %1, too few for %2."_s.arg(counted(rows.columns, u"column"_s), columns_.text()));
-    if (options_.columns.isEmpty() && timeUnit.isEmpty()) recorder_.judge(u"polarity"_s, u"1 for ON"_s);
+    for (qsizetype row = 0; row < rows.size(); ++row)
+        twoIsOn_ = twoIsOn_ || rows.at(row, columns_.p) == 2;
+    if (options_.columns.isEmpty() && (timeUnit.isEmpty() || twoIsOn_))
+        recorder_.judge(u"polarity"_s, twoIsOn_ ? u"2 for ON"_s : u"1 for ON"_s);
     if (!options_.timeUnit.isEmpty()) timeUnit = options_.timeUnit;
     if (timeUnit.isEmpty()) timeUnit = timeUnitIn(names.value(columns_.t));
     if (timeUnit.isEmpty()) {
@@ -81,9 +99,10 @@ void EventTable::convert(NumberRows rows) {
                      .arg(rowsDone_)
                      .arg(before)
                      .arg(raw));
-        const bool one = polarity == 1 || polarity == 255;
-        if (!one && polarity != 0 && polarity != -1 && polarity != 2)
-            fail(u"Event %1 has the polarity %2, where 1, 0 or -1 is expected. Are the columns %3?"_s.arg(rowsDone_)
+        const bool one = twoIsOn_ ? polarity == 2 : polarity == 1 || polarity == 255;
+        if (!one && (twoIsOn_ ? polarity != 1 : polarity != 0 && polarity != -1))
+            fail(u"Event %1 has the polarity %2, where one of two values is expected. Are the columns %3?"_s
+                     .arg(rowsDone_)
                      .arg(polarity)
                      .arg(columns_.text()));
         const Event event{std::llround(time) + timeOffsetUs, pixelOf(x), pixelOf(y), one != columns_.oneIsOff};
@@ -105,6 +124,14 @@ void EventTable::finish() {
     std::ranges::stable_sort(events_, {}, &Event::t);
     recorder_.note(u"Its rows were not in the order of their times, and are sorted."_s);
     recorder_.add(events_);
+}
+
+Importer tableImporter(const QString& name, const QString& title, Match (*score)(const FileProbe&),
+                       void (*scan)(const QString& path, EventTable& table)) {
+    const auto list = [scan](const QString& path, const ReadOptions&) {
+        return QList{EventTable::memberOf({}, std::bind_front(scan, path))};
+    };
+    return {.name = name, .title = title, .kind = eventsKindName, .score = score, .list = list};
 }
 
 bool looksLikeEvents(const QStringList& names, NumberRows rows) {

@@ -1,6 +1,5 @@
 // Events as lines of text, with commas, semicolons, tabs or spaces between their fields.
 
-#include "core/events/stored_events.h"
 #include "importers/containers/csv_rows.h"
 #include "importers/events/event_table.h"
 #include "importers/events/formats.h"
@@ -67,6 +66,8 @@ private:
     }
 
     bool isFirstRow(const QStringList& row) {
+        static const QRegularExpression numbered(uR"(\A,?0,1,2,3\z)"_s); // as pandas heads an array
+        if (numbered.match(row.join(u',')).hasMatch()) return false;
         textColumns_.clear();
         for (qsizetype column = 0; column < row.size(); ++column)
             if (!rows_.tryNumber(column) && !polarityAt(column)) textColumns_ << column;
@@ -139,7 +140,10 @@ void scanText(const QString& path, EventTable& table) {
     NumberLines lines(parts.next());
     if (!lines.found()) fail(u"None of its first lines holds the four numbers of an event."_s);
     table.names = lines.names;
-    table.recorder().describe(lines.sensor);
+    const auto extent = [&](const QString& axis) {
+        return lines.names.filter(axis + u'@').value(0).section(u'@', 1).toInt();
+    };
+    table.recorder().describe(lines.sensor.expandedTo({extent(u"x"_s), extent(u"y"_s)}));
     table.add(lines.read());
     while (!parts.atEnd()) {
         lines.continueWith(parts.next());
@@ -162,13 +166,7 @@ Match scoreText(const FileProbe& probe) {
 } // namespace
 
 Importer eventTextImporter() {
-    return {.name = u"event-text"_s,
-            .title = u"tables of events (.txt, .csv)"_s,
-            .kind = eventsKindName,
-            .score = scoreText,
-            .list = [](const QString& path, const ReadOptions&) {
-                return QList{EventTable::memberOf({}, std::bind_front(scanText, path))};
-            }};
+    return tableImporter(u"event-text"_s, u"tables of events (.txt, .csv)"_s, scoreText, scanText);
 }
 
 } // namespace kinelens

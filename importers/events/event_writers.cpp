@@ -57,12 +57,11 @@ void writeEventNpy(const Stream& stream, const WriteOptions& options, const QStr
 void writeEventHdf5(const Stream& stream, const WriteOptions& options, const QString& path) {
     const EventSelection selection(stream, options);
     GrowingArrays file(QFileInfo(path).path(), u"events"_s);
-    const auto append = [&](std::span<const Event> events) {
+    selection.forEachBlock([&](const Events& events) {
         for (const auto& [name, column] : columnsOf(events))
             file.append(name, column);
-    };
-    selection.forEachBlock(append);
-    append({}); // so that the lists are there, even if they are empty
+    });
+    file.append("tick_us", Array::filled<std::int64_t>({1}, 1));
     file.append("sensor_size",
                 Array({2}, std::vector<std::int64_t>{selection.sensor().width(), selection.sensor().height()}));
     if (const auto triggers = selection.triggers(); !triggers.empty()) file.append(stored::triggers, tableOf(triggers));

@@ -14,6 +14,7 @@ Importer nmnistImporter();
 Importer eventHdf5Importer();
 Importer eventTextImporter();
 Importer eventNpyImporter();
+Importer eventNpzImporter();
 Importer eventMatImporter();
 Importer intervalSheetImporter();
 

@@ -101,6 +101,15 @@ private Q_SLOTS:
                      .read({}, EventStream::As::Recorded),
                  expected);
 
+        put(set + u"/user01_led_labels.csv"_s, "class,startTime_usec,endTime_usec\n8,1000000,2600000\n");
+        VERIFY_CONTAINS(importPaths(project, {set}).problems.value(0).text, "keeps the earlier ones");
+        put(set + u"/user03_led.aedat"_s, aedat3Of(randomEvents(900, {128, 128}, 1, 10'000)));
+        put(set + u"/user03_led_labels.csv"_s,
+            "class,startTime_usec,endTime_usec\n1,50000,900000\n2,50000,300000\n3,900000,990000\n");
+        QCOMPARE(importPaths(project, {set}).intervals, 3);
+        const QList<Clip> added = loadCatalog(project).clips().last(3); // those that overlap count as copies
+        QCOMPARE(added[0].streams[0].source.fingerprint, added[1].streams[0].source.fingerprint);
+        QCOMPARE_NE(added[0].streams[0].source.fingerprint, added[2].streams[0].source.fingerprint);
         put(set + u"/user02_led_labels.csv"_s, "class,startTime_usec,endTime_usec\n1,5,9\n");
         VERIFY_CONTAINS(importPaths(project, {set}).problems.value(0).text, "not among these");
     }

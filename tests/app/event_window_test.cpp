@@ -1,3 +1,4 @@
+#include "actions/fuse.h"
 #include "actions/train/train.h"
 #include "tests/support/event_files.h"
 #include "tests/support/synthetic_project.h"
@@ -115,6 +116,18 @@ private Q_SLOTS:
         QVERIFY(kept > 30 && kept < 99);
         child<QSlider>(window_.get(), "refractory")->triggerAction(QSlider::SliderToMaximum);
         QTRY_COMPARE_LT(counts().at(0), kept);
+    }
+
+    void aFusionAcrossKindsExplainsEachStream() {
+        JobContext job;
+        const Project project = Project::open(folder_.filePath(u"project"_s));
+        train(project, {.run = u"joints"_s, .model = u"agcnnet"_s, .settings = tinySettings(1)}, job);
+        fuse(project, {.run = u"both"_s, .parts = {{.run = u"events"_s}, {.run = u"joints"_s}}}, job);
+        window_->workbench()->project().showRuns(u"both"_s, {});
+        waitUntil("both are explained", [&] { return current().inspection().layers.size() == 2; });
+        QCOMPARE(current().explanation().kind, eventsKindName);
+        press(Qt::Key_BracketRight);
+        QTRY_VERIFY(extentOf(onScreen(child(window_.get(), "skeleton view")), isYellow).isValid());
     }
 
     void theImportDialogShowsItsGuess() {

@@ -1,8 +1,8 @@
 #include "actions/demo/synthetic_actions.h"
 #include "core/files.h"
 #include "importers/containers/nd_array.h"
+#include "tests/support/event_files.h"
 #include "tests/support/properties.h"
-#include "tests/support/skeleton_files.h"
 
 using namespace kinelens;
 using namespace kinelens::testing;
@@ -39,6 +39,11 @@ class ArrayFormatsTest : public QObject, ScratchFiles {
     }
 
 private Q_SLOTS:
+    void listsOfEventsInAnNpz() {
+        QCOMPARE(recordedEvents(readRecording(fixture(u"events.npz"_s)).recording),
+                 (Events{{500'000, 1, 3, 1}, {750'000, 2, 4, 0}}));
+    }
+
     void picklesOfEveryProtocol() {
         for (const int protocol : {0, 2, 4, 5}) {
             JobContext job;

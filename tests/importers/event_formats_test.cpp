@@ -86,6 +86,9 @@ private Q_SLOTS:
         QCOMPARE(recordedEvents(reset).back().t, 9'000'010);
         VERIFY_CONTAINS(reset.notes.join(u' '), "began again");
         VERIFY_CONTAINS(reset.notes.join(u' '), "last 4 bytes");
+        const Recording flipped =
+            read(u"bit.aedat"_s, header + bigWords<quint32>({address, 10, address, 1U << 30U, address, 30}));
+        QCOMPARE(flipped.durationUs(), 21);
         VERIFY_CONTAINS(error(u"ear.aedat"_s, "#!AER-DAT2.0\r\n# AEChip: ch.CochleaAMS1c\r\n12345678"),
                         "no event camera");
 

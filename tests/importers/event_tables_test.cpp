@@ -53,6 +53,8 @@ private Q_SLOTS:
             ",\"y\",\"x\",\"t\",\"p\"\n" + table(u"0,\"%3\",\"%2\",\"%1\",\"%4\"\n"_s),
             "t,x,y,p,note\nms,px,px,-,\n" + table(u"%1,%2,%3,%4,fine\n"_s, 1e3),
             table(u"%1,,%2,%3,%4\n"_s),
+            "t,x@240,y@180,on\n" + table(u"%1,%2,%3,%4\n"_s),
+            "0,1,2,3\n" + table(u"%1,%2,%3,%4\n"_s, 1, {"1", "2"}),
             "240 180\n" + table(u"%1 %2 %3 %4\n"_s, 1e6),
             QByteArray(reinterpret_cast<const char*>(utf16.utf16()), 2 * utf16.size()),
         };
@@ -78,6 +80,10 @@ private Q_SLOTS:
         VERIFY_CONTAINS(error(u"a.txt"_s, text, {.columns = u"p,x,t,y"_s}), "polarity");
     }
 
+    void jointsAreNotTakenForEvents() {
+        QCOMPARE(read(u"pose.csv"_s, "time,x_0,y_0,x_1,y_1,p_id\n0,1,2,3,4,1\n1,2,3,4,5,1\n").kind, u"skeleton");
+    }
+
     void faultsNameTheirLineAndDisorderIsSorted() {
         const QByteArray text = table(u"%1,%2,%3,%4\n"_s);
         VERIFY_CONTAINS(error(u"a.csv"_s, text + "99999,3\n"), "Line 401: it has 2 fields");
@@ -88,6 +94,9 @@ private Q_SLOTS:
         const Recording sorted = read(u"a.csv"_s, text + "1,2,3,1\n");
         QCOMPARE(recordedEvents(sorted).front(), (Event{1, 2, 3, 1}));
         VERIFY_CONTAINS(sorted.notes.join(u' '), "sorted");
+        const QString late =
+            putQuickly(folder_.filePath(u"late.csv"_s), text + "9000000,1,1,0\n9000001,1,1,0\n5500,2,3,1\n");
+        QCOMPARE(readRecording(late, {}, {}, {.cut = {.end = 20'000}}).recording.details[u"events"], 401);
     }
 
     void tablesInNumpyMatlabAndMvsec() {
@@ -144,6 +153,8 @@ private Q_SLOTS:
             if (path.endsWith(u"csv") || path.endsWith(u"npy")) continue;
             QCOMPARE(again.fingerprint(), whole.fingerprint()); // the trigger and the picture too
             QCOMPARE(eventStreamOf(again)->sensor(), QSize(60, 40));
+            const QJsonObject start = readRecording(path, {}, {}, {.cut = {.end = 5000}}).recording.details;
+            QVERIFY(start[u"triggers"] == 1 && start[u"pictures"] == 1 && start[u"events"].toInt() < 400);
         }
     }
 
@@ -165,6 +176,8 @@ private Q_SLOTS:
                     QColor(Qt::white));
         VERIFY_CONTAINS(errorOf([&] { convert(cut, folder_.filePath(u"x.csv"_s), {.crop = QRect(200, 0, 41, 9)}); }),
                         "240 x 180");
+        VERIFY_CONTAINS(errorOf([&] { convert(cut, folder_.filePath(u"x.csv"_s), {.crop = QRect(0, 0, 1, 1)}); }),
+                        "No event is left");
         VERIFY_CONTAINS(errorOf([&] { readRecording(source, {}, {}, {.cut = {.begin = 9'000'000}}); }),
                         "no events in that time");
     }

@@ -51,7 +51,7 @@ void RecordingPreview::showFile(const FoundFile* file) {
         return;
     }
     const auto load = [found = *file](JobContext&) {
-        Recording recording = found.read({.cut = {.end = previewUs}, .mostRows = previewRows});
+        Recording recording = found.read({.mostRows = previewRows});
         QStringList facts;
         for (const QString& key : {u"frames"_s, u"people"_s, u"joints"_s, u"layout"_s, u"width"_s, u"height"_s})
             if (recording.details.contains(key))

@@ -128,10 +128,9 @@ void Player::showInputs() {
     while (inputViews_.size() > inputs.size())
         delete inputViews_.takeLast();
     for (qsizetype index = 0; index < inputs.size(); ++index) {
-        // On the clock of its stream, but under no role, so that it takes no attention.
+        // On the clock of its stream, but under a title, so that it takes no attention.
         const QList<StreamInfo>& streams = current_.clip()->streams;
-        StreamInfo info = *std::ranges::find(streams, inspection.role, &StreamInfo::role);
-        info.role = inputs[index].title;
+        const StreamInfo info = *std::ranges::find(streams, inspection.inputKind, &StreamInfo::kind);
         if (index == inputViews_.size()) {
             stage_->insertWidget(stage_->indexOf(matrix_), inputViews_.emplaceBack(new StreamView(
                                                                sceneKinds().get(info.kind), project_, current_)));

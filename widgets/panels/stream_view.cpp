@@ -8,7 +8,8 @@
 namespace kinelens {
 
 StreamView::StreamView(const SceneKind& kind, OpenProject& project, CurrentClip& current)
-    : kind_(kind), project_(project), current_(current), view_(new SceneWidget(kind.makeScene())), footer_(new QSpacerItem(0, 0)) {
+    : kind_(kind), project_(project), current_(current), view_(new SceneWidget(kind.makeScene())),
+      footer_(new QSpacerItem(0, 0)) {
     view_->setObjectName(kind.name + u" view"_s);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -45,7 +46,7 @@ void StreamView::showStream(const OpenStream& stream, const QString& title) {
 
 const Explanation& StreamView::explanation() const {
     static const Explanation none;
-    return current_.inspection().role == stream_.info.role ? current_.explanation() : none;
+    return title_.isEmpty() && current_.explanation().kind == stream_.info.kind ? current_.explanation() : none;
 }
 
 void StreamView::followPlayhead() {
@@ -111,12 +112,15 @@ void StreamView::paintEvent(QPaintEvent* /*event*/) {
     const int textWidth = fontMetrics().horizontalAdvance(caption());
     const bool twoLines = footer_->sizeHint().height() > line.height();
     if (legend_) {
-        const double end = paintLegend(painter, line.adjusted(0, 0, twoLines ? 0 : -std::min(textWidth + 8.0, line.width() / 2), 0), palette(), *legend_);
+        const double end =
+            paintLegend(painter, line.adjusted(0, 0, twoLines ? 0 : -std::min(textWidth + 8.0, line.width() / 2), 0),
+                        palette(), *legend_);
         if (!twoLines) line.setLeft(end);
     }
     if (twoLines) line.translate(0, fontMetrics().height());
     painter.setPen(palette().color(QPalette::Text));
-    if (const QString text = fontMetrics().elidedText(caption(), Qt::ElideRight, qRound(line.width())); !text.isEmpty()) {
+    if (const QString text = fontMetrics().elidedText(caption(), Qt::ElideRight, qRound(line.width()));
+        !text.isEmpty()) {
         painter.drawText(line, (title_.isEmpty() ? Qt::AlignRight : Qt::AlignHCenter) | Qt::AlignVCenter, text);
         return;
     }

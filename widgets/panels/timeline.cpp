@@ -52,7 +52,7 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     // That of the stream which the run looks at.
     const QList<OpenStream>& streams = current_.streams();
     const auto inspected =
-        std::ranges::find(streams, current_.inspection().role, [](const OpenStream& open) { return open.info.role; });
+        std::ranges::find(streams, current_.explanation().kind, [](const OpenStream& open) { return open.info.kind; });
     const OpenStream& stream = inspected != streams.end() ? *inspected : streams.first();
     const float most = paintActivity(painter, stream);
     paintIntervals(painter);
@@ -120,10 +120,10 @@ void Timeline::paintIntervals(QPainter& painter) const {
 }
 
 void Timeline::paintAttention(QPainter& painter, QRectF legendArea) const {
-    const Inspection& inspection = current_.inspection();
     const std::vector<float>& weights = current_.explanation().frames;
     for (const OpenStream& stream : current_.streams()) {
-        if (stream.info.role != inspection.role || weights.size() != stream.stream->frameTimes().size()) continue;
+        if (stream.info.kind != current_.explanation().kind || weights.size() != stream.stream->frameTimes().size())
+            continue;
         const Legend legend = legendOf(u"Frame "_s + current_.explanation().measure, attentionScale(weights));
         for (int x = 0; x < width(); ++x)
             if (const float weight = weights[frameUnder(stream, x + 0.5)]; !std::isnan(weight))

@@ -62,7 +62,8 @@ void CurrentClip::openStreams() {
                     .info = info, .stream = stream, .activity = stream->activity(), .marks = stream->marks()};
             }
             // In the order of the kinds, so that real frames are stepped through before slices of events.
-            std::ranges::stable_sort(streams, {}, [](const OpenStream& open) { return streamKinds().names().indexOf(open.info.kind); });
+            std::ranges::stable_sort(
+                streams, {}, [](const OpenStream& open) { return streamKinds().names().indexOf(open.info.kind); });
             return streams;
         },
         [this](QList<OpenStream> streams) {
