@@ -17,6 +17,7 @@ kinelens_library(kinelens_actions
     import/import.cpp
     import/label_table.cpp
     import/list_recordings.cpp
+    import/read_recording.cpp
     sweep/comparisons.cpp
     sweep/sweep.cpp
     sweep/sweep_plan.cpp

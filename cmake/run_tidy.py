@@ -44,6 +44,7 @@ def for_clang(command: str, folder: Path) -> str:
     command = PRECOMPILED.sub(
         lambda found: " -include-pch " + shlex.quote(str(clang_form(shlex.split(found[1])[0], folder))), command
     )
+    command = command.replace(" -O3", "")  # it would refuse a header that was precompiled at another level
     return command + " -isystem " + shlex.quote(f"{sys.prefix}/include")
 
 

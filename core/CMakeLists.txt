@@ -12,6 +12,7 @@ kinelens_library(kinelens_core
     events/event_pictures.cpp
     events/event_recorder.cpp
     events/event_stream.cpp
+    events/event_summary.cpp
     events/graph_recipe.cpp
     events/noise_filters.cpp
     jobs/job.cpp
@@ -40,7 +41,7 @@ kinelens_library(kinelens_core
     streams/fingerprint.cpp
     streams/stream.cpp
 )
-kinelens_hot_sources(events/downsampling.cpp events/event_graph.cpp events/event_recorder.cpp)
+kinelens_hot_sources(events/downsampling.cpp events/event_graph.cpp events/event_summary.cpp)
 target_link_libraries(kinelens_core PUBLIC Qt6::Core Qt6::Gui PRIVATE SQLiteCpp HighFive::HighFive)
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)

@@ -43,6 +43,7 @@ public:
     }
 
     ImportResult run(std::span<const FoundFile> files) {
+        addNumberedClasses(files);
         // Storing takes one thread, so the next batch is read meanwhile.
         const auto readFrom = [&](qsizetype first) {
             return std::async(std::launch::async, &Import::readBatch, this, files.subspan(first));
@@ -196,6 +197,19 @@ private:
         return classIds_.value(name);
     }
 
+    /// In the order of their numbers, and not as a list happens to bring them.
+    void addNumberedClasses(std::span<const FoundFile> files) {
+        QMap<qint64, QString> names;
+        for (const FoundFile& file : files)
+            if (const QVariant value = attributeValue(file.className); value.typeId() == QMetaType::LongLong)
+                names.insert(value.toLongLong(), file.className);
+        if (!names.isEmpty())
+            project_.database().write([&] {
+                for (const QString& name : std::as_const(names))
+                    classId(name);
+            });
+    }
+
     void addClassesOf(const Dataset& dataset) {
         if (result_.datasets.contains(dataset.title)) return;
         result_.datasets << dataset.title;
@@ -257,7 +271,7 @@ QString ImportResult::summary() const {
                    counted(clips, u"clip"_s);
     if (!datasets.isEmpty()) text += u" of "_s + QLocale(QLocale::English).createSeparatedList(datasets);
     text += u", with %1."_s.arg(counted(labelled, u"new label"_s));
-    if (intervals > 0) text += u" Their %1 are clips too."_s.arg(counted(intervals, u"interval"_s));
+    if (intervals > 0) text += u" Made %1 of intervals."_s.arg(counted(intervals, u"more clip"_s));
     if (alreadyThere > 0) text += u" The project already had %1."_s.arg(counted(alreadyThere, u"clip"_s));
     if (!problems.isEmpty()) text += u" %1 could not be read."_s.arg(counted(problems.size(), u"file"_s));
     return text;
@@ -278,34 +292,6 @@ ImportResult importFiles(const Project& project, const FoundFiles& found, JobCon
     if (result.alreadyThere > 0 && found.files.first().options != ReadOptions())
         job.note(u"Clips that the project already had stay as they were read then."_s);
     return result;
-}
-
-ReadFile readRecording(const QString& path, const ReadOptions& options, const QString& clip,
-                       const ReadContext& context) {
-    JobContext job;
-    FoundFiles found = findFiles({.paths = {path}, .options = options}, job);
-    if (found.files.isEmpty()) found.files = found.loneSheets;
-    if (found.files.isEmpty())
-        fail(path + u": "_s +
-             found.problems.value(0, {.text = u"It is on its data set's list of faulty clips."_s}).text);
-    ReadFile read;
-    for (const FoundFile& file : found.files)
-        read.clips << file.name;
-    const qsizetype index = clip.isEmpty() ? 0 : read.clips.indexOf(clip);
-    if (index < 0) refuse(u"%1 has no clip %2. It has %3."_s.arg(path, inQuotes(clip), someOf(read.clips, 20)));
-    const FoundFile& file = found.files[index];
-    auto recording = attempt([&] { return file.read(context); });
-    if (!recording && recording.error().cancelled) throw Cancelled();
-    if (!recording) fail((found.files.size() == 1 ? path : file.path) + u": "_s + recording.error().message);
-    read.format = file.importer->name;
-    read.clip = file.name;
-    read.recording = std::move(*recording);
-    read.recording.notes << found.notes;
-    if (!read.recording.judged.isEmpty()) read.recording.notes << describeJudgements(read.recording.judged);
-    if (clip.isEmpty() && read.clips.size() > 1)
-        read.recording.notes << u"This is the first of %1: %2."_s.arg(counted(read.clips.size(), u"clip"_s),
-                                                                      someOf(read.clips));
-    return read;
 }
 
 } // namespace kinelens

@@ -1,7 +1,7 @@
 #include "core/events/event_recorder.h"
 
-#include "core/base/kernel.h"
 #include "core/events/event_arrays.h"
+#include "core/events/event_summary.h"
 #include "core/events/stored_events.h"
 #include "core/store/growing_arrays.h"
 
@@ -41,37 +41,6 @@ template <typename T>
 Array column(std::vector<T> values) {
     const auto rows = std::ssize(values);
     return {{rows}, std::move(values)};
-}
-
-struct Tally {
-    std::int64_t earliest;
-    std::int64_t latest;
-    std::uint16_t largestX;
-    std::uint16_t largestY;
-    std::int64_t on;
-};
-
-/// Of an even number of events, two at a time. Each lane that holds no field of that width is ignored.
-KINELENS_WIDE_KERNEL Tally tallyOf(std::span<const Event> events) {
-    using Longs = std::int64_t __attribute__((vector_size(32)));
-    using Shorts = std::uint16_t __attribute__((vector_size(32)));
-    static_assert(sizeof(Event) == 16 && std::endian::native == std::endian::little);
-    Longs earliest = Longs{} + events[0].t, latest = earliest;
-    Shorts largest{}, off{};
-    for (std::size_t at = 0; at < events.size(); at += 2) {
-        Longs longs;
-        std::memcpy(&longs, &events[at], sizeof longs);
-        const auto shorts = reinterpret_cast<Shorts>(longs);
-        earliest = longs < earliest ? longs : earliest;
-        latest = longs > latest ? longs : latest;
-        largest = shorts > largest ? shorts : largest;
-        off -= reinterpret_cast<Shorts>((shorts & 0xFF) == 0);
-    }
-    return {.earliest = std::min(+earliest[0], +earliest[2]),
-            .latest = std::max(+latest[0], +latest[2]),
-            .largestX = static_cast<std::uint16_t>(std::max(+largest[4], +largest[12])),
-            .largestY = static_cast<std::uint16_t>(std::max(+largest[5], +largest[13])),
-            .on = std::ssize(events) - off[6] - off[14]};
 }
 
 } // namespace
@@ -130,19 +99,20 @@ void EventRecorder::takeRun(std::span<const Event> events) {
 
 bool EventRecorder::takePlain(std::span<const Event> events) {
     const qint64 end = std::min<qint64>(firstUs_ + std::ssize(frameRows_) * frameUs_, wanted().end);
-    const Tally tally = tallyOf(events);
-    const std::int64_t latest = std::max(latestUs_, tally.latest);
-    if (leaper_ || latest > latestUs_ + longestLeapUs || tally.earliest < latest - largestStepBackUs) return false;
-    if (latest < wanted().begin || (tally.earliest >= wanted().end && !inOrder_)) {
+    const EventSummary summary = summaryOf(events);
+    const std::int64_t latest = std::max(latestUs_, summary.latest);
+    if (leaper_ || latest > latestUs_ + longestLeapUs || summary.earliest < latest - largestStepBackUs) return false;
+    if (latest < wanted().begin || (summary.earliest >= wanted().end && !inOrder_)) {
         latestUs_ = latest;
         return true;
     }
-    if (count_ == 0 || latest >= end || tally.earliest < wanted().begin || !isOnSensor(tally.largestX, tally.largestY))
+    if (count_ == 0 || latest >= end || summary.earliest < wanted().begin ||
+        !isOnSensor(summary.largestX, summary.largestY))
         return false;
     latestUs_ = latest;
-    largestX_ = std::max(largestX_, tally.largestX);
-    largestY_ = std::max(largestY_, tally.largestY);
-    onCount_ += tally.on;
+    largestX_ = std::max(largestX_, summary.largestX);
+    largestY_ = std::max(largestY_, summary.largestY);
+    onCount_ += summary.on;
     keep(events);
     return true;
 }

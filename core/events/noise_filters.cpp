@@ -23,7 +23,7 @@ NoiseSettings NoiseSettings::fromJson(const QJsonObject& settings) {
 NoiseFilter::NoiseFilter(const NoiseSettings& settings, const EventStream& stream, TimeRange range, EventStream::As as)
     : settings_(settings), stride_(stream.sensor(as).width() + 2),
       // Nothing in view crosses the picture in 10 ms. Flicker, which lights all pixels at once, seems to.
-      topSpeed_(std::max(stream.sensor().width(), stream.sensor().height()) / 10'000.0), neighbours_{} {
+      topSpeed_(std::max(stream.sensor().width(), stream.sensor().height()) / 10'000.0) {
     for (std::size_t index = 0; index < around.size(); ++index)
         neighbours_.at(index) = around.at(index).second * stride_ + around.at(index).first;
     const std::size_t places = stride_ * (stream.sensor(as).height() + 2);

@@ -37,7 +37,7 @@ private:
     NoiseSettings settings_;
     std::size_t stride_;
     double topSpeed_; ///< In pixels a microsecond.
-    std::array<std::size_t, 8> neighbours_;
+    std::array<std::size_t, 8> neighbours_{};
     std::vector<bool> hot_;
     std::vector<std::int64_t> lastKept_;
     std::vector<std::int64_t> lastFired_;

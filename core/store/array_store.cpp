@@ -12,10 +12,10 @@
 namespace kinelens {
 namespace {
 
-template <typename T>
-void writeArray(HighFive::Group& group, const std::string& name, const Shape& shape, std::span<const T> values) {
-    const std::vector<std::size_t> extents(shape.begin(), shape.end());
-    group.createDataSet<T>(name, HighFive::DataSpace(extents)).write_raw(values.data());
+void writeArray(HighFive::Group& group, const std::string& name, const Array& array) {
+    const HighFive::DataSpace space(std::vector<std::size_t>(array.shape().begin(), array.shape().end()));
+    array.visit(
+        [&]<typename T>(std::span<const T> values) { group.createDataSet<T>(name, space).write_raw(values.data()); });
 }
 
 template <typename T>
@@ -74,7 +74,7 @@ QString ArrayStore::write(const std::vector<const NamedArrays*>& groups) const {
         for (std::size_t index = 0; index < groups.size(); ++index) {
             HighFive::Group group = file.createGroup(std::to_string(index));
             for (const auto& [arrayName, array] : *groups[index])
-                array.visit([&](auto values) { writeArray(group, arrayName, array.shape(), values); });
+                writeArray(group, arrayName, array);
         }
         file.flush();
         image.resize(H5Fget_file_image(file.getId(), nullptr, 0));

@@ -96,7 +96,7 @@ bool addPacket(const QString& type, QByteArrayView bytes, EventRecorder& recorde
     if (packet == nullptr || packet->triggers() == nullptr) return packet != nullptr;
     // 1 to 3 are the input's rising edge, falling edge and pulse, and 4 and 5 the generator's edges.
     for (const aedat4::Trigger* trigger : *packet->triggers())
-        if (const int kind = trigger->kind(); kind >= 1 && kind <= 5)
+        if (const auto kind = static_cast<std::uint8_t>(trigger->kind()); kind >= 1 && kind <= 5)
             recorder.add(Trigger{trigger->t(), static_cast<std::uint8_t>(kind / 4), kind % 3 != 2});
     return true;
 }

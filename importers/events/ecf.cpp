@@ -31,7 +31,7 @@ public:
         constexpr unsigned quarter = 2 * sizeof(Word);
         const auto low = [](std::uint32_t word, unsigned quarters) { return word & ((1U << quarters * quarter) - 1); };
         for (std::size_t first = 0; first < events.size(); first += 4) {
-            const std::uint32_t a = take<Word>(), b = take<Word>(), c = take<Word>();
+            const std::uint32_t a{take<Word>()}, b{take<Word>()}, c{take<Word>()};
             const std::array values{a >> quarter, low(a, 1) | b >> 2 * quarter << quarter,
                                     low(b, 2) | c >> 3 * quarter << 2 * quarter, low(c, 3)};
             for (std::size_t index = 0; index < 4 && first + index < events.size(); ++index)

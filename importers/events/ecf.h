@@ -10,6 +10,6 @@ namespace kinelens {
 inline constexpr int ecfFilter = 36559;
 
 /// One chunk of Prophesee's HDF5. Throws if it is damaged, or holds more than `most` events.
-Events decodeEcf(QByteArrayView chunk, std::size_t most);
+Events decodeEcf(QByteArrayView bytes, std::size_t most);
 
 } // namespace kinelens

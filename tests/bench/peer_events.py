@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,6 @@ from torch_geometric.data import Batch, Data
 from torch_geometric.nn import GMMConv, max_pool
 from torch_geometric.transforms import Cartesian
 from torch_geometric.utils import scatter
-
-Points = np.ndarray[Any, np.dtype[np.float64]]
 
 
 def readers_of(path: Path, encoding: str) -> dict[str, Callable[[], int]]:
@@ -61,13 +60,13 @@ def write_aedat4(path: Path, source: Path, copies: int) -> None:
             writer.writeEvents(store)
 
 
-def in_cube(events: Any, side: int) -> Points:
+def in_cube(events: Any, side: int) -> Any:
     """From a table of t, x, y and p."""
     t = events[:, 0] - events[0, 0]
     return np.column_stack([events[:, 1] * 128 / side, events[:, 2] * 128 / side, t * 128 / t[-1]])
 
 
-def build_graph(points: Points, box: int, radius: float) -> tuple[Any, Any]:
+def build_graph(points: Any, box: int, radius: float) -> tuple[Any, Any]:
     """A k-d tree that is cut at medians keeps each box's events together, so equal runs of its order stand for them."""
     boxes = 2 ** int(np.ceil(np.log2(len(points) / box)))
     order = cKDTree(points, leafsize=box, compact_nodes=False).indices
@@ -116,7 +115,7 @@ class GraphNetwork(nn.Module):
         self.cells, self.last_cell = settings["cells"], settings["last_cell"]
         self.last_axes = 3 if settings["keep_time"] else 2
         self.slots = (128 // self.last_cell) ** self.last_axes
-        blocks = (Block(*pair, kernels) for pair in zip(widths, widths[1:], strict=False))
+        blocks = (Block(*pair, kernels) for pair in pairwise(widths))
         self.stages = nn.ModuleList([Convolution(1 + settings["with_ones"], widths[0], kernels), *blocks])
         layers = nn.Linear(self.slots * widths[-1], hidden), nn.ELU(), nn.BatchNorm1d(hidden), nn.Dropout()
         self.head = nn.Sequential(*layers, nn.Linear(hidden, classes))

@@ -91,7 +91,7 @@ private Q_SLOTS:
         Events edge, flicker, hot; // an edge that moves a pixel in 2 ms
         for (quint16 x = 0; x < 30; ++x)
             for (quint16 y = 10; y < 30; ++y) {
-                edge.push_back({2000 * x, x, y, 1});
+                edge.push_back({std::int64_t{2000} * x, x, y, 1});
                 flicker.push_back({500'000, x, y, 1});
             }
         for (std::int64_t time = 0; time < 60'000; time += 1000)

@@ -133,10 +133,9 @@ void ImportDialog::offerOptionsFor(const FoundFiles& found) {
         return !found.problems.isEmpty() ||
                std::ranges::any_of(found.files, [&](const FoundFile& file) { return file.importer->kind == kind; });
     };
-    for (QWidget* field : std::initializer_list<QWidget*>{layout_, up_, axes_, rate_})
-        options_->setRowVisible(field, has(skeletonKindName));
-    for (QWidget* field : std::initializer_list<QWidget*>{columns_, timeUnit_, sensor_, turn_})
-        options_->setRowVisible(field, has(eventsKindName));
+    constexpr int skeletonRows = 4;
+    for (int row = 0; row < options_->rowCount(); ++row)
+        options_->setRowVisible(row, has(row < skeletonRows ? skeletonKindName : eventsKindName));
 }
 
 ImportRequest ImportDialog::request() const {

@@ -60,6 +60,7 @@ void ViewControls::offerWhatApplies() {
     };
     findChild<QWidget*>(u"trails"_s)->setVisible(applies(&Overlays::trails));
     findChild<QWidget*>(u"filters"_s)->setVisible(applies(&Overlays::filters));
+    if (!current_.isInspecting()) findChild<QWidget*>(u"input"_s)->setVisible(!current_.inspection().inputs.isEmpty());
 }
 
 void ViewControls::listLayers() {
@@ -70,9 +71,7 @@ void ViewControls::listLayers() {
         layers_->addItem(layer.title);
     layers_->setCurrentText(current_.explanation().title);
     layers_->setEnabled(layers_->count() > 0);
-    findChild<QWidget*>(u"input"_s)
-        ->setVisible(layers_->count() == 0 ? findChild<QWidget*>(u"trails"_s)->isVisibleTo(this)
-                                           : !current_.inspection().inputs.isEmpty());
+    offerWhatApplies();
 }
 
 } // namespace kinelens
