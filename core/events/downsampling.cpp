@@ -58,7 +58,7 @@ private:
             ++counts[pixelOf<Axis>(event)];
         int median = box.low[Axis];
         auto lowTies = static_cast<std::int64_t>(half); // of the events on the median
-        while (lowTies >= counts[median])
+        while (std::cmp_greater_equal(lowTies, counts[median]))
             lowTies -= counts[median++];
 
         std::size_t lower = 0, upper = half;

@@ -5,7 +5,7 @@
 namespace kinelens {
 namespace {
 
-constexpr unsigned timeHigh = 8, trigger = 10;
+constexpr std::uint16_t timeHigh = 8, trigger = 10;
 
 /// The time's high bits, extended past their wraps. A small fall is the sensor's jitter.
 template <unsigned HighBits, unsigned LowBits>
@@ -174,16 +174,16 @@ void decodeEvt21(ByteSource& source, bool halvesSwapped, EventRecorder& recorder
 }
 
 void decodeEvt3(ByteSource& source, EventRecorder& recorder) {
-    skipToFirstTime(source, 2, [](QByteArrayView word) { return littleAt<quint16>(word, 0) >> 12U == timeHigh; });
+    skipToFirstTime(source, 2, [](QByteArrayView word) { return bits(littleAt<quint16>(word, 0), 12, 4) == timeHigh; });
     HighTime<12, 12> high;
     Evt3State state;
     decodeRecords(source, 2, 12, recorder, [&](QByteArrayView records, Event* out) {
         for (const char* at = records.begin(); (at = putEvt3Run(at, records.end(), state, out)) != records.end();
              at += 2) {
             const auto word = qFromLittleEndian<quint16>(at);
-            if (word >> 12U == trigger)
+            if (bits(word, 12, 4) == trigger)
                 recorder.add(Trigger{state.time(), static_cast<std::uint8_t>(bits(word, 8, 4)), bit(word, 0) != 0});
-            if (word >> 12U != timeHigh) continue;
+            if (bits(word, 12, 4) != timeHigh) continue;
             const std::int64_t base = high(bits(word, 0, 12));
             if (std::exchange(state.base, base) != base) state.fields &= (1ULL << 48U) - 1;
         }

@@ -37,8 +37,10 @@ private Q_SLOTS:
         if (data.isEmpty()) return;
         for (const auto& [file, cause] : {std::pair("faery/generic.es", "generic events"),
                                           {"aedat3_dynapse_not_camera/outTutorial.aedat", "neural chip"},
-                                          {"tonic/sample_aedat_header.aedat", "no camera events"}})
-            VERIFY_CONTAINS(errorOf([&] { readRecording(QDir(data).filePath(file)); }), cause);
+                                          {"tonic/sample_aedat_header.aedat", "no camera events"}}) {
+            const QString path = data + u'/' + file;
+            VERIFY_CONTAINS(errorOf([&] { readRecording(path); }), cause);
+        }
         const auto davis = eventStreamOf(readRecording(data + u"/aedat4_aestream/davis.aedat4"_s).recording);
         QCOMPARE(davis->pictureTimes().size(), 3U);
         QCOMPARE(davis->picture(2).size(), QSize(346, 260));
