@@ -159,14 +159,14 @@ private:
     void addGraph(const EventGraph& graph) {
         const ColourScale scale = attentionScale(explanation_.parts);
         const bool weighs = weighsNodes();
-        const double dotSize = std::clamp(0.24 * size_.height() / std::sqrt(graph.nodes.size() + 1.0), 2.5, 10.0);
+        const double dotSize = std::clamp(0.14 * size_.height() / std::sqrt(graph.nodes.size() + 1.0), 2.5, 8.0);
         nodes_.clear(dotSize * pixelRatio_);
         for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
             QColor colour = mixed(colours_.background, foreground_, 0.7);
             if (!content_->nodeIsOn.empty()) colour = content_->nodeIsOn[node] ? colours_.on : colours_.off;
             if (weighs) colour = scale.at(explanation_.parts[node]);
             nodes_.addDot(placeOf(graph.nodes[node]), colour.rgb());
-            edges_.addPoint(placeOf(graph.nodes[node]), faint(mixed(colour, foreground_, 0.5), 0.38));
+            edges_.addPoint(placeOf(graph.nodes[node]), faint(mixed(colour, foreground_, 0.5), 0.55));
         }
         const qsizetype stride = graph.pairs() / mostEdges + 1;
         for (qsizetype node = 0, edge = 0; node < std::ssize(graph.nodes); ++node)
