@@ -99,6 +99,7 @@ void EventRecorder::takeRun(std::span<const Event> events) {
 
 bool EventRecorder::takePlain(std::span<const Event> events) {
     const qint64 end = std::min<qint64>(firstUs_ + std::ssize(frameRows_) * frameUs_, wanted().end);
+    if (count_ > 0 && events.back().t >= end && events.back().t < wanted().end) return false;
     const EventSummary summary = summaryOf(events);
     const std::int64_t latest = std::max(latestUs_, summary.latest);
     if (leaper_ || latest > latestUs_ + longestLeapUs || summary.earliest < latest - largestStepBackUs) return false;
