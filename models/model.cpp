@@ -1,6 +1,7 @@
 #include "models/model.h"
 
 #include "core/files.h"
+#include "core/json.h"
 #include "models/events/event_models.h"
 #include "models/skeleton/six_stream.h"
 #include "models/skeleton/skeleton_models.h"
@@ -10,12 +11,6 @@ namespace kinelens {
 namespace {
 
 constexpr auto extendsKey = "extends"_L1;
-
-QJsonObject overlaid(QJsonObject base, const QJsonObject& changes) {
-    for (const QString& key : changes.keys())
-        base[key] = changes[key].isObject() ? overlaid(base[key].toObject(), changes[key].toObject()) : changes[key];
-    return base;
-}
 
 QJsonObject presetFile(const QString& model) {
     for (const QString& path : resourceFiles(u"presets"_s))

@@ -4,10 +4,14 @@
 
 namespace kinelens {
 
+QString EventCube::objection(qint64 events) {
+    if (events <= 100'000'000) return {};
+    return u"It has %1, and a model takes at most 100 million. Cut it into clips."_s.arg(counted(events, u"event"_s));
+}
+
 EventCube EventCube::read(const EventStream& stream, TimeRange range, const NoiseSettings& noise, QSize usualSensor) {
     const qint64 count = stream.countAtMost(range);
-    if (count > mostEventsRead)
-        fail(u"It has %1, and a model takes at most 100 million. Cut it into clips."_s.arg(counted(count, u"event"_s)));
+    if (const QString text = objection(count); !text.isEmpty()) fail(text);
     NoiseFilter filter(noise, stream, range);
     // At random, since every nth event of a sensor that is read row by row would make stripes.
     Random random{0};

@@ -18,8 +18,6 @@ struct CubeEvent {
 
 /// A clip's events as the models take them: upright, filtered, and in the order of their times.
 struct EventCube {
-    /// A longer recording is no single sample.
-    static constexpr qint64 mostEventsRead = 100'000'000;
     /// Past this many they are thinned evenly.
     static constexpr qint64 mostEventsKept = 2'000'000;
 
@@ -27,6 +25,9 @@ struct EventCube {
     std::vector<CubeEvent> events;
     qint64 firstUs = 0; ///< On the stream's clock.
     qint64 lastUs = 0;
+
+    /// Why so many are no single sample, or nothing if they can be.
+    static QString objection(qint64 events);
 
     /// A sensor whose size was only inferred is taken to be `usualSensor`, if that holds its events.
     static EventCube read(const EventStream& stream, TimeRange range, const NoiseSettings& noise,

@@ -60,9 +60,8 @@ EventPipeline::EventPipeline(Recipe recipe, const QJsonObject& inputShape)
 }
 
 QString EventPipeline::objection(const QJsonObject& streamDetails) const {
-    const qint64 events = streamDetails[u"events"].toInteger();
-    if (events <= EventCube::mostEventsRead || streamDetails.contains(u"excerpt_us")) return {};
-    return u"It has %1, and a model takes at most 100 million. Cut it into clips."_s.arg(counted(events, u"event"_s));
+    return streamDetails.contains(u"excerpt_us") ? QString()
+                                                 : EventCube::objection(streamDetails[u"events"].toInteger());
 }
 
 std::shared_ptr<const Sample> EventPipeline::prepare(const Stream& stream) const {

@@ -1,17 +1,13 @@
 #include "viz/events/event_content.h"
 
+#include "core/json.h"
+
 namespace kinelens {
 namespace {
 
 constexpr qint64 mostEventsInSpan = 3'000'000;
 constexpr qint64 longestSpanUs = 12'000'000;
 constexpr int slabFrames = 3;
-
-QJsonObject overlaid(QJsonObject base, const QJsonObject& changes) {
-    for (const QString& key : changes.keys())
-        base[key] = changes[key];
-    return base;
-}
 
 const QStringList& filterKeys() {
     static const QStringList keys{u"hot_pixels"_s, u"refractory"_s, u"support"_s, u"motion"_s};

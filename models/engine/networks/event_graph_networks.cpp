@@ -1,15 +1,14 @@
 // EV-Gait-3DGraph, and the baseline 2DGraph-3DCNN.
 
+#include "models/engine/networks/classifier.h"
 #include "models/engine/networks/event_graph_layers.h"
-#include "models/engine/networks/torch_network.h"
 
 namespace kinelens::engine {
 namespace {
 
 class EvGait3dGraph final : public TorchNetwork {
 public:
-    EvGait3dGraph(const NetworkSpec& spec, Initialiser& initialiser)
-        : slots_(spec.size("slots")), dropout_(spec.dropout) {
+    EvGait3dGraph(const NetworkSpec& spec, Initialiser& initialiser) : slots_(spec.size("slots")) {
         const std::vector<std::int64_t>& widths = spec.sizes.at("widths");
         const GraphKernel kernel{GraphKernel::Kind::Gaussians, spec.size("kernel"), spec.size("even_start") != 0};
         first_ = add<PointConvolution>("first", spec.size("channels"), widths.front(), kernel, initialiser);
@@ -20,7 +19,7 @@ public:
         const std::int64_t flat = slots_ * widths.back(), hidden = spec.size("hidden");
         hidden_ = add<Linear>("hidden", initialiser.glorot({hidden, flat}, hidden + flat));
         hiddenNorm_ = add<BatchNorm>("hidden_norm", hidden);
-        classifier_ = add<Linear>("classifier", firstClassifierWeight(spec.classes, hidden, initialiser));
+        classifier_ = add<Classifier>("classifier", spec, hidden, initialiser);
     }
 
     /// Explains by "stage<s>" [nodes], for the graph and after each pooling.
@@ -37,26 +36,24 @@ public:
         if (pass.explain) output.explanation["slots"] = activationOf(x);
         x = x.view({-1, slots_ * x.size(1)}); // [N, slots C]
         output.features = hiddenNorm_->forward(at::elu(hidden_->forward(x)));
-        output.logits = classifier_->forward(pass.dropout(output.features, dropout_));
-        return output;
+        return classifier_->finish(std::move(output), pass);
     }
 
 private:
     std::int64_t slots_;
-    double dropout_;
     std::shared_ptr<PointConvolution> first_;
     std::shared_ptr<BatchNorm> firstNorm_;
     std::vector<std::shared_ptr<GraphResidualBlock>> blocks_;
     std::shared_ptr<Linear> hidden_;
     std::shared_ptr<BatchNorm> hiddenNorm_;
-    std::shared_ptr<Linear> classifier_;
+    std::shared_ptr<Classifier> classifier_;
 };
 
 /// A flat graph for each slice of time, pooled onto a grid; then 3D convolutions over the stacked grids.
 class Graph2dCnn3d final : public TorchNetwork {
 public:
     Graph2dCnn3d(const NetworkSpec& spec, Initialiser& initialiser)
-        : slices_(spec.size("slices")), side_(spec.size("side")), dropout_(spec.dropout) {
+        : slices_(spec.size("slices")), side_(spec.size("side")) {
         const GraphKernel kernel{GraphKernel::Kind::Splines, spec.size("kernel") * spec.size("kernel")};
         std::int64_t width = spec.size("channels");
         for (const std::int64_t outputs : spec.sizes.at("widths"))
@@ -69,7 +66,7 @@ public:
             volumeNorms_.push_back(add<BatchNorm>(name + "_norm", outputs));
             width = outputs;
         }
-        classifier_ = add<Linear>("classifier", firstClassifierWeight(spec.classes, width, initialiser));
+        classifier_ = add<Classifier>("classifier", spec, width, initialiser);
     }
 
     /// Explains by "map<l>" [N, slices, rows, columns], for each 3D convolution.
@@ -91,18 +88,16 @@ public:
             x = channelsLast(at::max_pool3d(channelsFirst(x), 2, 2, 0, 1, /*ceil_mode=*/true));
         }
         output.features = x.flatten(1, 3).mean(1);
-        output.logits = classifier_->forward(pass.dropout(output.features, dropout_));
-        return output;
+        return classifier_->finish(std::move(output), pass);
     }
 
 private:
     std::int64_t slices_;
     std::int64_t side_;
-    double dropout_;
     std::vector<std::shared_ptr<GraphResidualBlock>> blocks_;
     std::vector<std::shared_ptr<Affine>> volumes_;
     std::vector<std::shared_ptr<BatchNorm>> volumeNorms_;
-    std::shared_ptr<Linear> classifier_;
+    std::shared_ptr<Classifier> classifier_;
 };
 
 } // namespace

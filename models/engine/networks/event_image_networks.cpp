@@ -1,7 +1,7 @@
 // EV-Gait-IMG, and the baseline LSTM-CNN. Images are [N, rows, columns, C].
 
+#include "models/engine/networks/classifier.h"
 #include "models/engine/networks/lstm.h"
-#include "models/engine/networks/torch_network.h"
 
 namespace kinelens::engine {
 namespace {
@@ -96,7 +96,7 @@ public:
             if (!norm_) norm_ = add<BatchNorm>("hidden_norm", outputs);
             width = outputs;
         }
-        classifier_ = add<Linear>("classifier", firstClassifierWeight(spec.classes, width, initialiser));
+        classifier_ = add<Classifier>("classifier", spec, width, initialiser);
     }
 
     Output forward(const NamedTensors& inputs, const Pass& pass) override {
@@ -105,8 +105,7 @@ public:
         for (const auto& layer : hidden_)
             output.features = layer == hidden_.front() ? norm_->forward(layer->forward(output.features).relu())
                                                        : layer->forward(pass.dropout(output.features, dropout_)).relu();
-        output.logits = classifier_->forward(pass.dropout(output.features, dropout_));
-        return output;
+        return classifier_->finish(std::move(output), pass);
     }
 
 private:
@@ -114,18 +113,18 @@ private:
     std::shared_ptr<ImageEncoder> encoder_;
     std::vector<std::shared_ptr<Linear>> hidden_;
     std::shared_ptr<BatchNorm> norm_;
-    std::shared_ptr<Linear> classifier_;
+    std::shared_ptr<Classifier> classifier_;
 };
 
 class LstmCnn final : public TorchNetwork {
 public:
     LstmCnn(const NetworkSpec& spec, Initialiser& initialiser)
-        : dropout_(spec.dropout), encoder_(add<ImageEncoder>("encoder", spec, initialiser)) {
+        : encoder_(add<ImageEncoder>("encoder", spec, initialiser)) {
         std::int64_t width = encoder_->features();
         for (const std::int64_t outputs : spec.sizes.at("hidden"))
             layers_.push_back(add<Lstm>("lstm" + std::to_string(layers_.size() + 1), std::exchange(width, outputs),
                                         outputs, initialiser));
-        classifier_ = add<Linear>("classifier", firstClassifierWeight(spec.classes, width, initialiser));
+        classifier_ = add<Classifier>("classifier", spec, width, initialiser);
     }
 
     Output forward(const NamedTensors& inputs, const Pass& pass) override {
@@ -134,15 +133,13 @@ public:
         for (const auto& layer : layers_)
             x = layer->forward(x);
         output.features = x.select(1, -1);
-        output.logits = classifier_->forward(pass.dropout(output.features, dropout_));
-        return output;
+        return classifier_->finish(std::move(output), pass);
     }
 
 private:
-    double dropout_;
     std::shared_ptr<ImageEncoder> encoder_;
     std::vector<std::shared_ptr<Lstm>> layers_;
-    std::shared_ptr<Linear> classifier_;
+    std::shared_ptr<Classifier> classifier_;
 };
 
 } // namespace
