@@ -19,6 +19,9 @@ dependencies:
   - tbb-devel          # likewise
   - libgl-devel
   - libtorch=2.10=cpu_mkl*
+  - libopencv=4.13
+  - ffmpeg=8.1
+  - libhwy=1.4
   - hdf5=1.14
   - highfive=3.2
   - sqlitecpp=3.3

@@ -1,6 +1,7 @@
 kinelens_library(kinelens_actions
     ensemble.cpp
     export.cpp
+    flow.cpp
     fuse.cpp
     label.cpp
     loaded_model.cpp
@@ -9,6 +10,7 @@ kinelens_library(kinelens_actions
     demo/demo.cpp
     demo/synthetic_actions.cpp
     demo/synthetic_body.cpp
+    demo/synthetic_camera.cpp
     demo/synthetic_events.cpp
     import/bundled_labels.cpp
     import/clip_ids.cpp
@@ -16,6 +18,7 @@ kinelens_library(kinelens_actions
     import/find_files.cpp
     import/import.cpp
     import/label_table.cpp
+    import/list_files.cpp
     import/list_recordings.cpp
     import/read_recording.cpp
     sweep/comparisons.cpp
@@ -24,9 +27,10 @@ kinelens_library(kinelens_actions
     sweep/sweep_table.cpp
     train/choose_split.cpp
     train/fine_tuning.cpp
+    train/hub.cpp
     train/plan_run.cpp
     train/train.cpp
     train/train_request.cpp
     train/training_loop.cpp
 )
-target_link_libraries(kinelens_actions PUBLIC kinelens_importers kinelens_models)
+target_link_libraries(kinelens_actions PUBLIC kinelens_importers kinelens_models PRIVATE Qt6::Network)

@@ -21,11 +21,13 @@ Inspection Ensemble::runOn(const QList<Input>& inputs, bool explain, const JobCo
     std::vector<float> sum(classes.size());
     Inspection inspection;
     for (const auto& [name, weight, model] : members_) {
-        const auto input = std::ranges::find(inputs, model.streamKind, &Input::kind);
-        if (input == inputs.end()) fail(u"It lacks %1."_s.arg(streamKinds().get(model.streamKind).noun));
+        auto input = inputs.end();
+        for (const QString& kind : model.model->kindsFor(model.record.recipe.input))
+            if (input == inputs.end()) input = std::ranges::find(inputs, kind, &Input::kind);
+        if (input == inputs.end()) fail(u"It lacks %1."_s.arg(streamKinds().get(model.model->streamKind).noun));
         if (const QString objection = model.pipeline->objection(input->details); !objection.isEmpty()) fail(objection);
         const auto stream = input->open();
-        const auto sample = model.pipeline->prepare(*stream);
+        const auto sample = model.pipeline->prepareFor(*model.network, *stream, job);
         const NamedArrays outputs = model.infer({{.sample = sample}}, explain, job);
         for (std::size_t index = 0; index < sum.size(); ++index)
             sum[index] += weight * arrayNamed(outputs, "logits").values()[index];
@@ -35,8 +37,11 @@ Inspection Ensemble::runOn(const QList<Input>& inputs, bool explain, const JobCo
             layers.resize(1);
             layers.first().title = name;
         }
-        for (Explanation& layer : layers)
+        for (Explanation& layer : layers) {
             layer.kind = input->kind;
+            for (Explanation::ClassCurve& curve : layer.curves)
+                curve.name = classes.at(curve.index).name;
+        }
         inspection.layers << layers;
         if (!inspection.inputs.isEmpty()) continue;
         inspection.inputs = model.pipeline->views(*sample, *stream);

@@ -14,10 +14,8 @@ LoadedModel LoadedModel::untrained(RunRecord record) {
     const Model& model = models().get(record.recipe.model);
     auto pipeline = model.makePipeline(record.recipe, record.inputShape);
     auto network = loadEngine().createNetwork(pipeline->network(record.classes.size()), record.recipe.seed);
-    return {.record = std::move(record),
-            .streamKind = model.streamKind,
-            .pipeline = std::move(pipeline),
-            .network = std::move(network)};
+    return {
+        .record = std::move(record), .model = &model, .pipeline = std::move(pipeline), .network = std::move(network)};
 }
 
 LoadedModel LoadedModel::of(const StoredRun& run) {
@@ -27,19 +25,19 @@ LoadedModel LoadedModel::of(const StoredRun& run) {
 }
 
 const StreamInfo* LoadedModel::streamOf(const Clip& clip) const {
-    const StreamInfo* stream = clip.stream(streamKind);
+    const StreamInfo* stream = model->streamOf(clip, record.recipe.input);
     return stream != nullptr && pipeline->objection(stream->details).isEmpty() ? stream : nullptr;
 }
 
 NamedArrays LoadedModel::infer(std::vector<Showing> batch, bool explain, const JobContext& job) const {
-    NamedArrays outputs = network->infer(pipeline->collate(batch), explain, stopWith(job));
+    NamedArrays outputs = pipeline->infer(*network, batch, explain, job);
     const std::span logits = outputs.at("logits").values();
     for (int sampling = 1; sampling < record.recipe.settings[u"test_samplings"].toInt(); ++sampling) {
         // The same for every clip, so that its scores do not depend on its batch.
         for (Showing& showing : batch)
             showing.seed =
                 Random{static_cast<std::uint64_t>(record.recipe.seed), static_cast<std::uint64_t>(sampling)}.next();
-        const NamedArrays more = network->infer(pipeline->collate(batch), false, stopWith(job));
+        const NamedArrays more = pipeline->infer(*network, batch, false, job);
         std::ranges::transform(logits, more.at("logits").values(), logits.begin(), [&](float mean, float next) {
             return mean + (next - mean) / static_cast<float>(sampling + 1);
         });
@@ -47,14 +45,14 @@ NamedArrays LoadedModel::infer(std::vector<Showing> batch, bool explain, const J
     return outputs;
 }
 
-SampleSet::SampleSet(const Project& project, const LoadedModel& model, QList<const Clip*> clips)
-    : project_(project), model_(model), clips_(std::move(clips)), kept_(clips_.size()) {}
+SampleSet::SampleSet(const Project& project, const LoadedModel& model, QList<const Clip*> clips, JobContext& job)
+    : project_(project), model_(model), clips_(std::move(clips)), job_(job), kept_(clips_.size()) {}
 
 std::shared_ptr<const Sample> SampleSet::sample(qsizetype index) {
     if (kept_[index]) return kept_[index];
     const StreamInfo* stream = model_.streamOf(*clips_[index]);
     if (stream == nullptr) fail(u"The clip %1 has no stream that the model takes."_s.arg(inQuotes(clips_[index]->id)));
-    auto prepared = model_.pipeline->prepare(*project_.openStream(*stream));
+    auto prepared = model_.pipeline->prepareFor(*model_.network, *project_.openStream(*stream), job_);
     if (keptBytes_ < memoryBudget) {
         kept_[index] = prepared;
         keptBytes_ += prepared->bytes();
@@ -62,11 +60,11 @@ std::shared_ptr<const Sample> SampleSet::sample(qsizetype index) {
     return prepared;
 }
 
-void SampleSet::preload(JobContext& job) {
+void SampleSet::preload() {
     for (qsizetype index = 0; index < clips_.size() && keptBytes_ < memoryBudget; ++index) {
-        job.stopIfCancelled();
+        job_.stopIfCancelled();
         sample(index);
-        job.report({.stage = u"Loading"_s, .done = index + 1, .total = clips_.size()});
+        job_.report({.stage = u"Loading"_s, .done = index + 1, .total = clips_.size()});
     }
 }
 
@@ -77,20 +75,20 @@ NamedArrays SampleSet::trainingBatch(std::span<const engine::Draw> draws) {
     return model_.pipeline->collate(batch);
 }
 
-Scores SampleSet::score(const QString& stage, JobContext& job) {
+Scores SampleSet::score(const QString& stage) {
     const qsizetype batchSize = model_.record.recipe.settings[u"batch"].toInteger();
     Scores scores;
     for (qsizetype first = 0; first < clips_.size(); first += batchSize) {
-        job.stopIfCancelled();
+        job_.stopIfCancelled();
         std::vector<Showing> batch;
         for (qsizetype index = first; index < std::min(first + batchSize, clips_.size()); ++index) {
             batch.push_back({.sample = sample(index)});
             scores.clips << clips_[index]->id;
+            if (!stage.isEmpty()) job_.report({.stage = stage, .done = index + 1, .total = clips_.size()});
         }
-        const NamedArrays outputs = model_.infer(std::move(batch), false, job);
+        const NamedArrays outputs = model_.infer(std::move(batch), false, job_);
         scores.logits.append(arrayNamed(outputs, "logits"));
         scores.features.append(arrayNamed(outputs, "features"));
-        if (!stage.isEmpty()) job.report({.stage = stage, .done = scores.clips.size(), .total = clips_.size()});
     }
     return scores;
 }

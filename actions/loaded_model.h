@@ -9,7 +9,7 @@ namespace kinelens {
 /// A run's pipeline and network, in memory. It belongs to one thread.
 struct LoadedModel {
     RunRecord record;
-    QString streamKind;
+    const Model* model = nullptr;
     std::unique_ptr<Pipeline> pipeline;
     std::unique_ptr<engine::Network> network;
 
@@ -28,13 +28,13 @@ struct LoadedModel {
 /// again from the project past that.
 class SampleSet {
 public:
-    SampleSet(const Project& project, const LoadedModel& model, QList<const Clip*> clips);
+    SampleSet(const Project& project, const LoadedModel& model, QList<const Clip*> clips, JobContext& job);
 
     /// Reads ahead, in the order in which the clips are stored.
-    void preload(JobContext& job);
+    void preload();
     NamedArrays trainingBatch(std::span<const engine::Draw> draws);
     /// Runs the model on each clip, unaugmented. With no stage it reports no progress.
-    Scores score(const QString& stage, JobContext& job);
+    Scores score(const QString& stage);
 
 private:
     std::shared_ptr<const Sample> sample(qsizetype index);
@@ -42,12 +42,9 @@ private:
     const Project& project_;
     const LoadedModel& model_;
     QList<const Clip*> clips_;
+    JobContext& job_;
     std::vector<std::shared_ptr<const Sample>> kept_;
     std::size_t keptBytes_ = 0;
 };
-
-inline engine::StopRequested stopWith(const JobContext& job) {
-    return [&job] { return job.cancelRequested(); };
-}
 
 } // namespace kinelens

@@ -30,7 +30,7 @@ void scoreMissingClips(const Project& project, const Catalog& catalog, const Sto
     const qsizetype unfit = missing.removeIf([&](const Clip* clip) { return model.streamOf(*clip) == nullptr; });
     if (unfit > 0) job.note(u"Left out %1 with no stream that the run takes."_s.arg(counted(unfit, u"clip"_s)));
     if (missing.isEmpty()) return;
-    const Scores added = SampleSet(project, model, missing).score(u"Scoring"_s, job);
+    const Scores added = SampleSet(project, model, missing, job).score(u"Scoring"_s);
     scores.clips << added.clips;
     scores.logits.append(added.logits);
     scores.features.append(added.features);

@@ -22,6 +22,9 @@ public:
         constexpr qint64 shares = 10'000;
         if (progress.stage == stage && progress.total > 0) share_ = shares * progress.done / progress.total;
         QString detail = u"%1 (%2 of %3)"_s.arg(name_, QString::number(step_ + 1), QString::number(steps_));
+        if (!progress.stage.isEmpty() && progress.stage != stage && progress.total > 0)
+            detail += u", %1 %2"_s.arg(progress.stage.toLower(), percent(static_cast<double>(progress.done) /
+                                                                         static_cast<double>(progress.total)));
         if (!progress.detail.isEmpty()) detail += u", "_s + progress.detail;
         whole_.report({.stage = stage, .done = shares * step_ + share_, .total = shares * steps_, .detail = detail});
     }

@@ -18,11 +18,17 @@ function(kinelens_configure name prelude)
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
 endfunction()
 
-# For files whose loops run once for every event, and should be vectorised wherever they can be.
+# For files whose loops run once for every event or pixel, and should be vectorised wherever they can be.
 function(kinelens_hot_sources)
     if(NOT MSVC)
         set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
     endif()
+endfunction()
+
+# Tells a source where the module that it loads lies, from the folder of the programs.
+function(kinelens_module_loader source module)
+    set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS
+        KINELENS_MODULE="$<PATH:RELATIVE_PATH,$<TARGET_FILE:${module}>,${CMAKE_RUNTIME_OUTPUT_DIRECTORY}>")
 endfunction()
 
 function(kinelens_library name)

@@ -14,19 +14,29 @@ inline int threadCount() {
     return asked > 0 ? asked : QThread::idealThreadCount();
 }
 
-/// Calls `work(index)` for each index on every core. `work` must not throw. The threads are started here rather than
-/// taken from Qt's pool so that they have the caller's priority.
+/// Calls `work(index)` for each index on every core, until one throws. The threads are started here rather than taken
+/// from Qt's pool so that they have the caller's priority.
 template <typename Work>
 void parallelFor(qsizetype count, const Work& work) {
     std::atomic<qsizetype> next = 0;
+    std::atomic_flag failed;
+    std::exception_ptr failure;
     const auto drain = [&] {
-        for (qsizetype index = next++; index < count; index = next++)
-            work(index);
+        try {
+            for (qsizetype index = next++; index < count; index = next++)
+                work(index);
+        } catch (...) {
+            next = count;
+            if (!failed.test_and_set()) failure = std::current_exception();
+        }
     };
-    std::vector<std::jthread> helpers;
-    for (qsizetype helper = 1; helper < std::min<qsizetype>(count, threadCount()); ++helper)
-        helpers.emplace_back(drain);
-    drain();
+    {
+        std::vector<std::jthread> helpers;
+        for (qsizetype helper = 1; helper < std::min<qsizetype>(count, threadCount()); ++helper)
+            helpers.emplace_back(drain);
+        drain();
+    }
+    if (failure) std::rethrow_exception(failure);
 }
 
 } // namespace kinelens

@@ -5,7 +5,6 @@ find_library(MATIO_LIBRARY matio REQUIRED)
 find_package(flatbuffers REQUIRED)
 find_library(BLOSC_LIBRARY blosc REQUIRED)
 find_library(LZ4_LIBRARY lz4 REQUIRED)
-find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -24,6 +23,7 @@ kinelens_library(kinelens_importers
     containers/pickle.cpp
     containers/pickle_machine.cpp
     containers/pickle_writer.cpp
+    containers/torch_file.cpp
     containers/zip_archive.cpp
     events/aedat2.cpp
     events/aedat3.cpp
@@ -73,6 +73,9 @@ kinelens_library(kinelens_importers
     skeleton/utd_mhad.cpp
     skeleton/utkinect.cpp
     skeleton/writers.cpp
+    video/frame_folders.cpp
+    video/video_file.cpp
+    video/writers.cpp
 )
 kinelens_hot_sources(events/evt_decoders.cpp)
 target_include_directories(kinelens_importers SYSTEM PRIVATE ${generated})

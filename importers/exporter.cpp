@@ -2,8 +2,11 @@
 
 #include "core/events/stored_events.h"
 #include "core/files.h"
+#include "core/flow/flow_stream.h"
+#include "core/video/video_stream.h"
 #include "importers/events/event_writers.h"
 #include "importers/skeleton/writers.h"
+#include "importers/video/writers.h"
 
 namespace kinelens {
 
@@ -13,20 +16,27 @@ Registry<Exporter>& exporters(const QString& kind) {
             writeFile(path, contents(stream, options));
         };
     };
-    static std::map<QString, Registry<Exporter>> all{{skeletonKindName,
-                                                      {u"format to write skeletons in"_s,
-                                                       {{u"npy"_s, whole(skeletonNpy)},
-                                                        {u"csv"_s, whole(skeletonCsv)},
-                                                        {u"pkl"_s, whole(skeletonPickle)},
-                                                        {u"png"_s, whole(skeletonPicture)}}}},
-                                                     {eventsKindName,
-                                                      {u"format to write events in"_s,
-                                                       {{u"npy"_s, writeEventNpy},
-                                                        {u"csv"_s, writeEventCsv},
-                                                        {u"h5"_s, writeEventHdf5},
-                                                        {u"hdf5"_s, writeEventHdf5},
-                                                        {u"aedat4"_s, writeAedat4},
-                                                        {u"png"_s, writeEventPicture}}}}};
+    static std::map<QString, Registry<Exporter>> all{
+        {skeletonKindName,
+         {u"format to write skeletons in"_s,
+          {{u"npy"_s, whole(skeletonNpy)},
+           {u"csv"_s, whole(skeletonCsv)},
+           {u"pkl"_s, whole(skeletonPickle)},
+           {u"png"_s, whole(skeletonPicture)}}}},
+        {videoKindName,
+         {u"format to write video in"_s,
+          {{u"png"_s, writeVideoPicture}, {u"jpg"_s, writeVideoPicture}, {u"npy"_s, writeVideoNpy}}}},
+        {flowKindName,
+         {u"format to write flow in"_s,
+          {{u"flo"_s, writeFlowFlo}, {u"png"_s, writeFlowPicture}, {u"npy"_s, writeFlowNpy}}}},
+        {eventsKindName,
+         {u"format to write events in"_s,
+          {{u"npy"_s, writeEventNpy},
+           {u"csv"_s, writeEventCsv},
+           {u"h5"_s, writeEventHdf5},
+           {u"hdf5"_s, writeEventHdf5},
+           {u"aedat4"_s, writeAedat4},
+           {u"png"_s, writeEventPicture}}}}};
     if (!all.contains(kind)) refuse(u"It holds %1, which cannot be written in another format."_s.arg(kind));
     return all.at(kind);
 }

@@ -9,10 +9,10 @@ namespace kinelens {
 struct WriteOptions {
     std::optional<qsizetype> frame; ///< One alone, from 0. A picture shows the middle one unless told.
     bool doubtfulAsMissing = false; ///< For a format with no place for confidences. Otherwise values are as stored.
+    bool upright = false;           ///< As the window shows it: events turned, and a video's pixels square.
 
     // For events.
     std::optional<QRect> crop;
-    bool upright = false;
     QJsonObject filters;                     ///< See NoiseSettings.
     std::function<void(qint64 more)> onRows; ///< It may throw, to cancel.
 };

@@ -7,6 +7,7 @@
 #include "importers/events/formats.h"
 #include "importers/skeleton/formats.h"
 #include "importers/skeleton/skeleton_arrays.h"
+#include "importers/video/formats.h"
 
 #include <QFileInfo>
 
@@ -19,6 +20,7 @@ void ReadOptions::check() const {
         refuse(u"The axis that points up is one of %1, not %2."_s.arg(upAxes().join(u", "), inQuotes(up)));
     if (framesPerSecond != 0 && !(framesPerSecond >= 0.001 && framesPerSecond <= 100'000))
         refuse(u"The rate is from 0.001 to 100,000 frames a second."_s);
+    if (!(flowBound >= 0 && flowBound <= 10'000)) refuse(u"The bound of flow is from 0 to 10,000 pixels."_s);
     if (!columns.isEmpty()) EventColumns::fromText(columns);
     if (!timeUnit.isEmpty()) microsecondsIn(timeUnit);
     if (const QSize size = sizeFrom(sensor);
@@ -31,7 +33,8 @@ void ReadOptions::check() const {
 
 Registry<Importer>& importers() {
     static Registry<Importer> all(u"importer"_s,
-                                  {ntuImporter(), nuclaImporter(), utdImporter(), msrImporter(), utkinectImporter(),
+                                  {videoFileImporter(), imageFolderImporter(), denseflowImporter(), floImporter(),
+                                   ntuImporter(), nuclaImporter(), utdImporter(), msrImporter(), utkinectImporter(),
                                    // Before the formats that claim a file by its container alone.
                                    aedat4Importer(), aedat3Importer(), aedat2Importer(), rawImporter(), datImporter(),
                                    eventStreamImporter(), nmnistImporter(), eventHdf5Importer(), eventTextImporter(),

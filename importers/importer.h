@@ -37,7 +37,8 @@ struct ReadOptions {
     QString up;
     QString axes; ///< The order of an array's, such as "NCTVM".
     double framesPerSecond = 0;
-    QString columns; ///< Of a table of events, such as "t,x,y,p".
+    double flowBound = 0; ///< The pixels that the ends of denseflow's images stand for.
+    QString columns;      ///< Of a table of events, such as "t,x,y,p".
     QString timeUnit;
     QString sensor;      ///< Such as "346x260".
     int turnDegrees = 0; ///< Clockwise, to bring a sensor upright.

@@ -45,6 +45,14 @@ public:
         return found;
     }
 
+    /// NaN if the next word is missing or is no number.
+    float numberOrNan() {
+        const QLatin1StringView text = word();
+        float value = std::numeric_limits<float>::quiet_NaN();
+        fast_float::from_chars(text.begin(), text.end(), value);
+        return value;
+    }
+
     bool atLineEnd() const { return at_ == lineEnd_; }
 
     /// Fills `values` from the rest of the line, which must hold that many numbers and no more.

@@ -16,7 +16,12 @@ kinelens_library(kinelens_models
     skeleton/skeleton_models.cpp
     skeleton/skeleton_pipeline.cpp
     skeleton/skeleton_sample.cpp
+    video/published_weights.cpp
+    video/shot_plan.cpp
+    video/shot_reader.cpp
+    video/video_explanation.cpp
+    video/video_models.cpp
+    video/video_pipeline.cpp
 )
 target_link_libraries(kinelens_models PUBLIC kinelens_core)
-set_source_files_properties(engine_loader.cpp PROPERTIES COMPILE_DEFINITIONS
-    KINELENS_ENGINE_PATH="$<PATH:RELATIVE_PATH,$<TARGET_FILE:kinelens_engine>,${CMAKE_RUNTIME_OUTPUT_DIRECTORY}>")
+kinelens_module_loader(engine_loader.cpp kinelens_engine)

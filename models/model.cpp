@@ -6,6 +6,7 @@
 #include "models/skeleton/six_stream.h"
 #include "models/skeleton/skeleton_models.h"
 #include "models/training_settings.h"
+#include "models/video/video_models.h"
 
 namespace kinelens {
 namespace {
@@ -34,7 +35,7 @@ Registry<Model>& models() {
         for (const Model& model : skeletonNetworks())
             registry.add(model);
         registry.add(sixStreamModel());
-        for (const Model& model : eventModels())
+        for (const Model& model : eventModels() + videoModels())
             registry.add(model);
         return registry;
     }();
@@ -43,6 +44,16 @@ Registry<Model>& models() {
 
 QStringList presetNames() {
     return {u"quick"_s, u"paper"_s, u"best"_s};
+}
+
+QStringList Model::kindsFor(const QString& input) const {
+    return streamKinds().find(input) != nullptr ? QStringList{input, streamKind} : QStringList{streamKind};
+}
+
+const StreamInfo* Model::streamOf(const Clip& clip, const QString& input) const {
+    for (const QString& kind : kindsFor(input))
+        if (const StreamInfo* stream = clip.stream(kind)) return stream;
+    return nullptr;
 }
 
 QList<Setting> Model::settings() const {
@@ -58,10 +69,10 @@ Setting Model::setting(const QString& settingName) const {
     refuse(u"%1 has no setting %2. Choose from: %3."_s.arg(name, inQuotes(settingName), names.join(u", ")));
 }
 
-QJsonObject Model::preset(const QString& presetName) const {
+QJsonObject Model::preset(const QString& presetName, const QString& input) const {
     if (!presetNames().contains(presetName))
         refuse(u"There is no preset %1. Choose from: %2."_s.arg(inQuotes(presetName), presetNames().join(u", ")));
-    const QJsonObject values = presetValues(name, presetName);
+    const QJsonObject common = presetValues(name, presetName), values = overlaid(common, common[input].toObject());
     QJsonObject checked;
     for (const Setting& declared : settings())
         checked[declared.name] = declared.parse(Setting::format(values[declared.name]));

@@ -27,11 +27,18 @@ struct Model {
     std::function<std::unique_ptr<Pipeline>(const Recipe& recipe, const QJsonObject& inputShape)> makePipeline;
     /// Only for a model that has no network of its own.
     std::function<QList<PartRecipe>(const Recipe& whole)> parts;
+    /// A run that is trained before a recipe's own, which then starts from it.
+    std::function<std::optional<PartRecipe>(const Recipe& whole)> firstStage;
+
+    /// The kinds of stream that it can take, best first: an input is also read ready-made from a stream of its name.
+    QStringList kindsFor(const QString& input) const;
+    /// Null if the clip has none of those.
+    const StreamInfo* streamOf(const Clip& clip, const QString& input) const;
 
     QList<Setting> settings() const;
     Setting setting(const QString& settingName) const;
-    /// A value for every setting, from resources/presets.
-    QJsonObject preset(const QString& presetName) const;
+    /// A value for every setting, from resources/presets. A preset may have other values for an input.
+    QJsonObject preset(const QString& presetName, const QString& input = {}) const;
 };
 
 Registry<Model>& models();

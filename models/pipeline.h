@@ -24,6 +24,10 @@ struct InputView {
     std::shared_ptr<const Stream> stream;
 };
 
+inline engine::StopRequested stopWith(const JobContext& job) {
+    return [&job] { return job.cancelRequested(); };
+}
+
 /// The way from a stream to one network's input, and from its attention back to the stream.
 class Pipeline {
 public:
@@ -37,6 +41,21 @@ public:
     virtual QList<Explanation> explain(const Sample& sample, const NamedArrays& outputs) const = 0;
     /// The sample as streams of the same kind and clock as the one that it came from.
     virtual QList<InputView> views(const Sample& sample, const Stream& stream) const = 0;
+
+    // A pipeline that runs a part of the network by itself, such as a backbone on each frame, has these its own way.
+    virtual std::shared_ptr<const Sample> prepareFor(engine::Network& /*network*/, const Stream& stream,
+                                                     const JobContext& /*job*/) const {
+        return prepare(stream);
+    }
+    virtual NamedArrays infer(engine::Network& network, std::span<const Showing> batch, bool explain,
+                              const JobContext& job) const {
+        return network.infer(collate(batch), explain, stopWith(job));
+    }
+
+    /// The name on Hugging Face, or the path, of the weights that the network's backbone starts from, if there are any.
+    virtual QString pretrainedSource() const { return {}; }
+    /// Those, under the network's own names.
+    virtual NamedArrays adopt(NamedArrays published) const { return published; }
 };
 
 } // namespace kinelens

@@ -3,6 +3,7 @@
 #include "core/result.h"
 #include "core/text.h"
 
+#include <QFileInfo>
 #include <QJsonArray>
 #include <QRegularExpression>
 
@@ -47,6 +48,10 @@ std::optional<QJsonValue> parseValue(const Setting& setting, const QString& text
 } // namespace
 
 QJsonValue Setting::parse(const QString& text) const {
+    if (type == Type::Place) { // a path must mean the same when the run resumes in another folder
+        const QFileInfo place(text.trimmed());
+        return place.exists() ? place.absoluteFilePath() : text.trimmed();
+    }
     const auto value = parseValue(*this, text.trimmed().toLower());
     if (!value) refuse(u"%1 takes %2, not %3."_s.arg(name, allowed(), inQuotes(text)));
     return *value;
@@ -61,6 +66,8 @@ QString Setting::allowed() const {
         return u"whole numbers %1, with commas between"_s.arg(range);
     case Type::Switch:
         return u"yes or no"_s;
+    case Type::Place:
+        return u"a name or a path"_s;
     case Type::Choice:
         return choices.join(u" or ");
     default:
@@ -72,6 +79,12 @@ QString Setting::format(const QJsonValue& value) {
     if (value.isBool()) return value.toBool() ? u"yes"_s : u"no"_s;
     if (value.isArray()) return value.toVariant().toStringList().join(u',');
     return value.isDouble() ? QString::number(value.toDouble(), 'g', 15) : value.toString();
+}
+
+QList<Setting> inherited(QList<Setting> settings) {
+    for (Setting& setting : settings)
+        setting.inherited = true;
+    return settings;
 }
 
 std::vector<std::int64_t> integersOf(const QJsonValue& list) {

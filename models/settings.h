@@ -7,7 +7,7 @@ namespace kinelens {
 
 /// One typed setting of a model. The train dialog, --set and --help are all made from these.
 struct Setting {
-    enum class Type : quint8 { Integer, Real, Switch, Choice, Integers };
+    enum class Type : quint8 { Integer, Real, Switch, Choice, Integers, Place };
 
     QString name;
     QString help;
@@ -22,6 +22,9 @@ struct Setting {
     QString allowed() const;
     static QString format(const QJsonValue& value);
 };
+
+/// The same, marked as inherited.
+QList<Setting> inherited(QList<Setting> settings);
 
 std::vector<std::int64_t> integersOf(const QJsonValue& list);
 

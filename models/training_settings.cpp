@@ -30,6 +30,7 @@ QList<Setting> trainingSettings() {
 
 engine::TrainingPlan planFrom(const QJsonObject& settings) {
     return {.batchSize = settings[u"batch"].toInteger(),
+            .atOnce = settings[u"at_once"].toInteger(),
             .balanceClasses = settings[u"balance"].toBool(),
             .optimiser = settings[u"optimiser"].toString().toStdString(),
             .schedule = {.epochs = settings[u"epochs"].toInteger(),

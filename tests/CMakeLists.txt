@@ -1,5 +1,6 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(Torch REQUIRED)
+find_package(hwy REQUIRED)
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
 kinelens_library(kinelens_test_support support/test_support.cpp)
@@ -24,6 +25,7 @@ kinelens_tests(plain_tests core
     support/plain_main.cpp
     core/evaluation_test.cpp
     core/events_test.cpp
+    core/flow_test.cpp
     core/jobs_test.cpp
     core/query_test.cpp
     core/store_test.cpp
@@ -33,24 +35,27 @@ kinelens_tests(plain_tests core
     importers/naming_test.cpp
     importers/pose_formats_test.cpp
     importers/skeleton_formats_test.cpp
+    importers/video_formats_test.cpp
     models/preprocessing_test.cpp
     actions/ensemble_test.cpp
     actions/event_projects_test.cpp
     actions/export_test.cpp
     actions/import_test.cpp
     actions/training_test.cpp
+    actions/video_import_test.cpp
+    actions/video_training_test.cpp
     app/command_line_test.cpp
 )
-target_link_libraries(plain_tests PRIVATE HighFive::HighFive ${MATIO_LIBRARY} ${RAPIDCHECK_LIBRARY})
-set_source_files_properties(importers/array_formats_test.cpp PROPERTIES
+target_link_libraries(plain_tests PRIVATE HighFive::HighFive hwy::hwy Qt6::Network ${MATIO_LIBRARY} ${RAPIDCHECK_LIBRARY})
+set_source_files_properties(importers/array_formats_test.cpp importers/video_formats_test.cpp PROPERTIES
     COMPILE_DEFINITIONS KINELENS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 kinelens_tests(engine_tests core support/plain_main.cpp models/engine_test.cpp models/event_networks_test.cpp
-    models/layers_test.cpp)
-target_link_libraries(engine_tests PRIVATE kinelens_engine torch)
+    models/layers_test.cpp models/video_networks_test.cpp)
+target_link_libraries(engine_tests PRIVATE kinelens_engine torch ${RAPIDCHECK_LIBRARY})
 
 kinelens_tests(window_tests widgets support/window_main.cpp widgets/charts_test.cpp app/event_window_test.cpp
-    app/main_loop_test.cpp)
+    app/main_loop_test.cpp app/video_window_test.cpp)
 target_link_libraries(window_tests PRIVATE kinelens_window)
 
 kinelens_tests(window_bench widgets support/window_main.cpp bench/window_bench.cpp)
@@ -62,3 +67,7 @@ target_link_libraries(read_bench PRIVATE kinelens_importers)
 add_executable(event_bench bench/event_bench.cpp)
 kinelens_configure(event_bench core)
 target_link_libraries(event_bench PRIVATE kinelens_actions)
+find_package(OpenCV REQUIRED COMPONENTS core optflow)
+add_executable(flow_bench bench/flow_bench.cpp)
+kinelens_configure(flow_bench core)
+target_link_libraries(flow_bench PRIVATE kinelens_actions opencv_core opencv_optflow)

@@ -13,6 +13,9 @@ kinelens_widgets_library(kinelens_viz
     skeleton/skeleton_content.cpp
     skeleton/skeleton_overlays.cpp
     skeleton/skeleton_scene.cpp
+    video/flow_view.cpp
+    video/picture_scene.cpp
+    video/video_view.cpp
 )
 target_link_libraries(kinelens_viz PUBLIC kinelens_core PRIVATE ${vtk_modules})
 vtk_module_autoinit(TARGETS kinelens_viz MODULES ${vtk_modules})

@@ -29,12 +29,21 @@ void OrbitCamera::setHome(float azimuthDegrees, float elevationDegrees) {
     view_ = home_ = {.azimuthDegrees = azimuthDegrees, .elevationDegrees = elevationDegrees};
 }
 
+void OrbitCamera::faceForwards() {
+    facesForwards_ = true;
+    setHome(0, 0);
+}
+
 void OrbitCamera::setAspect(double aspect) {
     aspect_ = aspect;
     apply();
 }
 
 void OrbitCamera::orbit(QPointF movement) {
+    if (facesForwards_) {
+        pan(movement);
+        return;
+    }
     constexpr float degreesPerHeight = 200;
     view_.azimuthDegrees -= degreesPerHeight * static_cast<float>(movement.x());
     view_.elevationDegrees =
@@ -49,12 +58,13 @@ void OrbitCamera::pan(QPointF movement) {
 }
 
 void OrbitCamera::zoom(double factor) {
-    view_.magnification = std::clamp(view_.magnification * static_cast<float>(factor), 0.2F, 12.0F);
+    view_.magnification =
+        std::clamp(view_.magnification * static_cast<float>(factor), 0.2F, facesForwards_ ? 40.0F : 12.0F);
     apply();
 }
 
 void OrbitCamera::reset() {
-    view_ = flat_ ? View{.azimuthDegrees = 0, .elevationDegrees = 4} : home_;
+    view_ = flat_ && !facesForwards_ ? View{.azimuthDegrees = 0, .elevationDegrees = 4} : home_;
     apply();
 }
 

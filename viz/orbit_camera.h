@@ -18,6 +18,9 @@ public:
     void frame(QVector3D centre, QSizeF reach, bool flat);
     /// The angles that it starts at, and that reset() goes back to.
     void setHome(float azimuthDegrees, float elevationDegrees);
+    /// For a picture: it is always seen square on, and a drag pans.
+    void faceForwards();
+    float magnification() const { return view_.magnification; }
     void setAspect(double aspect);
     /// Movements are shares of the view's height.
     void orbit(QPointF movement);
@@ -42,6 +45,7 @@ private:
     QSizeF reach_{1, 1};
     double aspect_ = 1;
     bool flat_ = false;
+    bool facesForwards_ = false;
     View home_;
     View view_;
 };

@@ -16,14 +16,20 @@ public:
     virtual ~SceneContent() = default;
 
     QString caption;
-    QJsonObject used; ///< The value that it took for each slider.
+    QJsonObject used;        ///< The value that it took for each slider.
+    bool unfinished = false; ///< Its kind's finish() has work to do, after which it is loaded again.
 };
+
+enum class FlowStyle : quint8 { Hidden, Wheel, Arrows, Input };
 
 /// What a scene draws beside the stream itself, where its kind has them.
 struct Overlays {
     bool graph = false; ///< The one that a model learned, or gets.
     bool trails = false;
     bool filters = false;
+    bool heat = true;
+    bool skeleton = true; ///< Over a video.
+    FlowStyle flow = FlowStyle::Hidden;
 
     bool operator==(const Overlays&) const = default;
 };
@@ -34,6 +40,10 @@ struct SceneRequest {
     Overlays overlays;
     QJsonObject input; ///< An explanation's, if there is one for this stream.
     QJsonObject moved; ///< The sliders that the user has moved.
+    int detail = 0;    ///< The scene's.
+    std::shared_ptr<const Stream>
+        companion; ///< The clip's stream of the kind that is drawn with this one, if it has one.
+    qint64 companionUs = 0;
 
     bool operator==(const SceneRequest&) const = default;
 };
@@ -57,6 +67,8 @@ public:
     virtual void setColours(const QColor& background, const QColor& foreground) = 0;
     /// In the window's own units, of which each is `pixelRatio` pixels.
     virtual void setSize(QSize size, double pixelRatio) = 0;
+    /// For a picture, the pixels along its long side that would show at this size and zoom.
+    virtual int detail() const { return 0; }
 };
 
 /// A value of SceneRequest::moved.
@@ -80,6 +92,10 @@ struct SceneKind {
     /// It reads from the disk, so call it off the window's thread.
     std::function<std::shared_ptr<const SceneContent>(const Stream& stream, const SceneRequest& request)> load;
     std::function<std::unique_ptr<Scene>()> makeScene;
+    QString companionKind;
+    bool isPicture = false; ///< It is panned, where a space is orbited.
+    /// Does some of the slow work that unfinished content waits for.
+    std::function<void(const Stream& stream, const SceneRequest& request, const JobContext& job)> finish;
 };
 
 Registry<SceneKind>& sceneKinds();

@@ -37,6 +37,7 @@ SceneWidget::~SceneWidget() {
 Scene& SceneWidget::change() {
     if (!std::exchange(drawingIsDue_, true))
         QTimer::singleShot(0, this, [this] {
+            if (onChange) onChange();
             drawingIsDue_ = false;
             if (isVisible() && surface_->isValid()) surface_->renderWindow()->Render();
         });

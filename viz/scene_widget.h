@@ -21,6 +21,8 @@ public:
     /// The scene, which is drawn again once the caller is done with it. Many changes make one drawing.
     Scene& change();
     const Scene& scene() const { return *scene_; }
+    /// Called before each drawing, which may need more detail than was loaded.
+    std::function<void()> onChange;
 
 protected:
     bool event(QEvent* event) override;

@@ -36,6 +36,7 @@ kinelens_widgets_library(kinelens_widgets
     panels/player.cpp
     panels/results_panels.cpp
     panels/run_bar.cpp
+    panels/stage.cpp
     panels/stream_view.cpp
     panels/timeline.cpp
     panels/view_controls.cpp
@@ -46,6 +47,7 @@ kinelens_widgets_library(kinelens_widgets
     state/label_command.cpp
     state/open_project.cpp
     state/playhead.cpp
+    state/thumbnails.cpp
 )
 target_include_directories(kinelens_widgets SYSTEM PRIVATE ${QWT_INCLUDE_DIR})
 target_link_libraries(kinelens_widgets PUBLIC kinelens_actions kinelens_viz PRIVATE ${QWT_LIBRARY})

@@ -79,7 +79,7 @@ QWidget* Workbench::makePanels(const Commands& commands) {
     commands.add(u"Run"_s, u"Show its mistakes"_s, {Qt::CTRL | Qt::Key_M}, this,
                  [=] { browser->showClips(u"set = test and correct = no"_s); });
 
-    return split(Qt::Vertical, {{split(Qt::Horizontal, {{browser, 40}, {player, 40}, {details, 20}}), 61},
+    return split(Qt::Vertical, {{split(Qt::Horizontal, {{browser, 37}, {player, 44}, {details, 19}}), 61},
                                 {split(Qt::Horizontal, {{accuracy, 31},
                                                         {confusion, 30},
                                                         {new CurvesPanel(project_), 22},

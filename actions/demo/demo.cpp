@@ -1,5 +1,6 @@
 #include "actions/demo/demo.h"
 
+#include "actions/demo/synthetic_camera.h"
 #include "actions/demo/synthetic_events.h"
 #include "actions/export.h"
 #include "actions/import/import.h"
@@ -41,6 +42,11 @@ Take takeNamed(SyntheticAction named, int subject, int take) {
     return {.named = named, .subject = subject, .take = take, .performed = named};
 }
 
+QPointF inVideo(QVector3D point) {
+    const QPointF pixel = inPicture(point, syntheticVideoSize);
+    return {pixel.x() / syntheticVideoSize.width(), pixel.y() / syntheticVideoSize.height()};
+}
+
 QByteArray answerKey() {
     const QStringList& names = datasets().get(u"synthetic"_s).classNames;
     QString text = u"These recordings are synthetic: Kinelens generated them, and no person was recorded.\n\n"
@@ -53,28 +59,26 @@ QByteArray answerKey() {
 
 } // namespace
 
-void writeSyntheticRecordings(const QString& folder, int subjects, int takes, JobContext& job, bool withEvents) {
+void writeSyntheticRecordings(const QString& folder, int subjects, int takes, JobContext& job, Filmed filmed) {
     makeFolder(folder);
     for (int subject = 1; subject <= subjects; ++subject) {
         job.stopIfCancelled();
         job.report({.stage = u"Generating"_s, .done = subject - 1, .total = subjects});
-        std::vector<Result<void>> written(static_cast<std::size_t>(takes) * syntheticActionCount);
-        parallelFor(std::ssize(written), [&](qsizetype index) {
+        const qsizetype count = qsizetype{takes} * syntheticActionCount;
+        parallelFor(count, [&](qsizetype index) {
             const Take take =
                 takeNamed(static_cast<SyntheticAction>(index / takes), subject, static_cast<int>(index % takes) + 1);
-            const QString path = folder + u'/' + take.name();
             // A planted take gets a number of its own, so that it is no copy of another.
-            const int number = take.named == take.performed ? take.take : 100 + take.take;
-            written[index] = attempt([&] {
-                const Skeletons performance = perform(take.performed, subject, number);
-                if (const QString file = path + u".skeleton"_s; !QFileInfo::exists(file))
-                    writeFile(file, toNtuText(performance));
-                if (const QString file = path + u".aedat4"_s; withEvents && !QFileInfo::exists(file))
-                    convert(filmEvents(performance, subject * written.size() + index), file, {});
-            });
+            const Skeletons performance =
+                perform(take.performed, subject, take.named == take.performed ? take.take : 100 + take.take);
+            const QString path = folder + u'/' + take.name();
+            if (const QString file = path + u".skeleton"_s; !QFileInfo::exists(file))
+                writeFile(file, toNtuText(performance, inVideo));
+            if (const QString file = path + u".aedat4"_s; filmed.events && !QFileInfo::exists(file))
+                convert(filmEvents(performance, subject * count + index), file, {});
+            if (const QString file = path + u".mp4"_s; filmed.video && !QFileInfo::exists(file))
+                writeFile(file, filmVideo(performance, subject));
         });
-        for (const Result<void>& result : written)
-            if (!result) fail(result.error().message);
     }
 }
 
@@ -93,7 +97,7 @@ Project openDemoProject(const QString& folder) {
 void importDemoData(const Project& project, JobContext& job) {
     const QString folder = QDir(project.folder()).filePath(recordingsFolder);
     writeFile(project.folder() + u"/README.txt"_s, answerKey());
-    writeSyntheticRecordings(folder, 12, 4, job, true);
+    writeSyntheticRecordings(folder, 12, 4, job, {.events = true, .video = true});
     const ImportResult result = importFiles(project, findFiles({.paths = {folder}}, job), job);
     if (!result.problems.isEmpty()) fail(result.problems.first().path + u": "_s + result.problems.first().text);
     job.note(result.summary());

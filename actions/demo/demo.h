@@ -8,9 +8,15 @@
 
 namespace kinelens {
 
-/// Writes synthetic .skeleton files of every action, and if asked their events, a few of them under the wrong class,
-/// and a note that says which. Files that are there already are left alone.
-void writeSyntheticRecordings(const QString& folder, int subjects, int takes, JobContext& job, bool withEvents = false);
+/// What is made of each performance beside its skeleton.
+struct Filmed {
+    bool events = false;
+    bool video = false;
+};
+
+/// Writes synthetic recordings of every action, a few of them under the wrong class. Files that are there already are
+/// left alone.
+void writeSyntheticRecordings(const QString& folder, int subjects, int takes, JobContext& job, Filmed filmed = {});
 
 /// Where the demo lives unless the user names a folder.
 QString defaultDemoFolder();

@@ -1,9 +1,8 @@
 #include "actions/demo/synthetic_events.h"
 
+#include "actions/demo/synthetic_camera.h"
 #include "core/base/random.h"
 #include "core/events/event_recorder.h"
-
-#include <QPainter>
 
 namespace kinelens {
 namespace {
@@ -11,29 +10,6 @@ namespace {
 constexpr int side = 128;
 constexpr double frameUs = 1e6 / 30;
 constexpr int contrastStep = 28; ///< The change of brightness that makes one event.
-
-/// The body as bright rods on a dark wall, and its arms brighter still, so that they show against it.
-QImage render(const Skeletons& performance, qsizetype frame) {
-    constexpr double focalPixels = 180;
-    const Pose pose = performance.pose(frame, 0);
-    const auto place = [&](int joint) {
-        return QPointF(side, side) / 2 - pose[joint].toPointF() * focalPixels / pose[joint].z();
-    };
-    static const QRegularExpression arm(u"elbow|wrist|hand|thumb"_s), trunk(u"spine|head"_s);
-    QImage image(side, side, QImage::Format_RGB32);
-    image.fill(qRgb(30, 30, 30));
-    QPainter painter(&image);
-    painter.setRenderHint(QPainter::Antialiasing);
-    for (const bool arms : {false, true})
-        for (const auto [from, to] : performance.layout->lines()) {
-            const QString names = performance.layout->joints[from] + performance.layout->joints[to];
-            if (names.contains(arm) != arms) continue;
-            painter.setPen(QPen(QColor(arms ? 0xF0F0F0 : 0x909090), names.contains(trunk) ? 11 : 7 - 3 * int{arms},
-                                Qt::SolidLine, Qt::RoundCap));
-            painter.drawLine(place(from), place(to));
-        }
-    return image;
-}
 
 } // namespace
 
@@ -43,7 +19,9 @@ Recording filmEvents(const Skeletons& performance, std::uint64_t seed) {
     recorder.describe({side, side});
     std::vector<int> remembered; // each pixel's brightness at its last event
     for (qsizetype frame = 0; frame < performance.frames(); ++frame) {
-        const QImage image = render(performance, frame);
+        QImage image(side, side, QImage::Format_RGB32);
+        image.fill(qRgb(30, 30, 30));
+        drawBody(image, performance, frame, 0x909090, 0xF0F0F0);
         const std::span pixels(reinterpret_cast<const QRgb*>(image.constBits()), std::size_t{side} * side);
         if (frame == 0)
             std::ranges::transform(pixels, std::back_inserter(remembered), [](QRgb pixel) { return qRed(pixel); });

@@ -1,25 +1,17 @@
 #include "actions/import/bundled_labels.h"
 
 #include "core/events/stored_events.h"
-#include "core/files.h"
-#include "importers/containers/csv_rows.h"
+#include "core/flow/flow_stream.h"
+#include "core/video/video_stream.h"
 
 namespace kinelens {
 namespace {
 
-constexpr auto splitName = "train-test"_L1;
-
 const QRegularExpression& sideWord() {
-    static const QRegularExpression word(u"(?<![a-z])(train(?:ing)?|test(?:ing)?|val(?:id|idation)?)(?![a-z])"_s,
-                                         QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression word(
+        u"(?<![a-z])(train(?:ing)?|test(?:ing)?|val(?:id|idation)?)(?=list|[^a-z]|$)"_s,
+        QRegularExpression::CaseInsensitiveOption);
     return word;
-}
-
-std::optional<Part> partIn(const QString& name) {
-    const QString word = sideWord().match(name).captured(1).toLower();
-    if (word.isEmpty()) return {};
-    if (word.startsWith(u"val")) return Part::Validation;
-    return word.startsWith(u"train") ? Part::Train : Part::Test;
 }
 
 /// Somebody's own folder that happens to be called test has no train beside it.
@@ -39,33 +31,14 @@ void offerClass(FoundFile& file, const QString& className) {
     if (file.className.isEmpty() && file.intervals.isEmpty()) file.className = className;
 }
 
-struct Listed {
-    FoundFile* file;
-    QString className;
-};
-
-/// Empty unless most of its lines name recordings.
-QList<Listed> readList(const QString& path, const QHash<QString, FoundFile*>& byPath) {
-    constexpr qint64 largestList = 64 << 20;
-    const QFileInfo entry(path);
-    if (entry.size() > largestList) return {};
-    CsvRows rows(readText(path), CsvRows::Spaces::MayPart);
-    QList<Listed> listed;
-    qsizetype lines = 0, labelColumn = 1;
-    while (rows.advance()) {
-        if (rows.startsWith('#')) continue;
-        ++lines;
-        QStringList fields = rows.texts();
-        if (fields.size() == 1) fields = fields.first().simplified().split(u' ');
-        if (lines == 1)
-            labelColumn = std::max<qsizetype>(1, fields.indexOf(QRegularExpression(u"(?i)label|class|action"_s)));
-        if (FoundFile* file = byPath.value(QDir::cleanPath(entry.dir().filePath(fields.first().replace(u'\\', u'/')))))
-            listed << Listed{.file = file, .className = fields.value(labelColumn)};
-    }
-    return listed.size() >= std::min<qsizetype>(lines / 2, byPath.size() / 8) ? listed : QList<Listed>();
-}
-
 } // namespace
+
+std::optional<Part> partIn(const QString& name) {
+    const QString word = sideWord().match(name).captured(1).toLower();
+    if (word.isEmpty()) return {};
+    if (word.startsWith(u"val")) return Part::Validation;
+    return word.startsWith(u"train") ? Part::Train : Part::Test;
+}
 
 void applyFolderTrees(FoundFiles& found) {
     QHash<QString, std::optional<Part>> sides;
@@ -76,40 +49,41 @@ void applyFolderTrees(FoundFiles& found) {
                 sides.insert(side, partIn(QFileInfo(side).fileName()) ? sideOf(side) : std::nullopt);
             const std::optional<Part> part = sides.value(side);
             if (!part) continue;
-            file.member.splits.insert(splitName, *part);
+            file.member.splits.insert(bundledSplitName, *part);
             if (side != folder) offerClass(file, QFileInfo(folder).fileName());
             break;
         }
     }
 }
 
-void applyListFiles(FoundFiles& found) {
-    QStringList lists = found.otherFiles.filter(
-        QRegularExpression(uR"(\.(txt|csv|tsv|lst)\z)"_s, QRegularExpression::CaseInsensitiveOption));
-    lists.removeIf([](const QString& path) { return !partIn(QFileInfo(path).fileName()); });
-    if (lists.isEmpty()) return;
-    QHash<QString, FoundFile*> byPath;
+void applyClassFolders(FoundFiles& found) {
+    QMap<QString, QList<FoundFile*>> folders;
     for (FoundFile& file : found.files)
-        for (const QString& path : {file.path, withoutExtension(file.path)})
-            byPath.insert(path, &file);
-
-    QHash<FoundFile*, Part> parts;
-    bool sidesClash = false;
-    for (const QString& path : std::as_const(lists)) {
-        const auto listed = attempt([&] { return readList(path, byPath); });
-        if (!listed) found.notes << u"%1 cannot be read as a list. %2"_s.arg(path, listed.error().message);
-        if (!listed || listed->isEmpty()) continue;
-        found.otherFiles.removeAll(path);
-        const Part part = partIn(QFileInfo(path).fileName()).value_or(Part::Train);
-        for (const auto& [file, className] : *listed) {
-            offerClass(*file, className);
-            sidesClash = sidesClash || parts.value(file, part) != part;
-            parts.insert(file, part);
+        if ((file.importer->kind == videoKindName || file.importer->kind == flowKindName) && file.className.isEmpty())
+            folders[QFileInfo(file.path).path()] << &file;
+    QStringList names;
+    qsizetype fullest = 0;
+    for (const QString& folder : folders.keys()) {
+        const auto inner = folders.lowerBound(folder + u'/');
+        const QString name = QFileInfo(folder).fileName();
+        // Strays beside the classes' folders are of no class, and neither are the sides of a split.
+        if ((inner != folders.end() && inner.key().startsWith(folder + u'/')) ||
+            QString(name).remove(sideWord()).isEmpty()) {
+            folders.remove(folder);
+            continue;
         }
+        names << name;
+        QSet<QString> clips;
+        for (const FoundFile* file : folders.value(folder))
+            clips << file->name;
+        fullest = std::max(fullest, clips.size());
     }
-    if (sidesClash) found.notes << u"The lists put a recording on two sides, so they make no split."_s;
-    for (const auto& [file, part] : parts.asKeyValueRange())
-        if (!sidesClash) file->member.splits.insert(splitName, part);
+    names.removeDuplicates();
+    if (names.size() < 2 || fullest < 2) return; // a folder for each clip says nothing of classes
+    for (const auto& [folder, files] : folders.asKeyValueRange())
+        for (FoundFile* file : std::as_const(files))
+            offerClass(*file, QFileInfo(folder).fileName());
+    found.notes << u"The videos' classes are taken from their folders: %1."_s.arg(someOf(names));
 }
 
 void applyIntervalSheets(FoundFiles& found) {

@@ -15,18 +15,18 @@ Source sourceOf(const FoundFile& file) {
 }
 
 ClipIds::ClipIds(const Catalog& catalog, const QList<FoundFile>& files) {
-    QHash<QString, const FoundFile*> byPath;
+    QHash<Slot, const FoundFile*> byPath;
     for (const FoundFile& file : files) {
-        byPath.insert(file.path, &file);
+        byPath.insert({file.path, file.importer->kind}, &file);
         ++askedFor_[{file.name, file.importer->kind}];
     }
     for (const Clip& clip : catalog.clips())
         for (const StreamInfo& stream : clip.streams) {
             taken_.insert({clip.id, stream.role});
-            const FoundFile* file = byPath.value(stream.source.path);
+            const FoundFile* file = byPath.value({stream.source.path, stream.kind});
             const Source now = file != nullptr ? sourceOf(*file) : Source();
             if (file != nullptr && now.size == stream.source.size && now.modifiedMs == stream.source.modifiedMs)
-                unchanged_.insert(file->path, clip.id);
+                unchanged_.insert({file->path, stream.kind}, clip.id);
             else
                 copies_.insert({QFileInfo(stream.source.path).fileName(), stream.source.fingerprint}, clip.id);
         }

@@ -13,7 +13,7 @@ public:
     ClipIds(const Catalog& catalog, const QList<FoundFile>& files);
 
     /// The clip that already holds this file, judged by its path, size and time alone. Empty if there is none.
-    QString unchanged(const FoundFile& file) const { return unchanged_.value(file.path); }
+    QString unchanged(const FoundFile& file) const { return unchanged_.value({file.path, file.importer->kind}); }
 
     /// The clip that already holds these values under this file's name, as after a folder was moved. Each is given
     /// out once.
@@ -25,7 +25,7 @@ public:
 private:
     using Slot = std::pair<QString, QString>;
 
-    QHash<QString, QString> unchanged_;
+    QHash<Slot, QString> unchanged_;   ///< By path and kind.
     QMultiHash<Slot, QString> copies_; ///< By file name and fingerprint.
     QSet<Slot> taken_;                 ///< Clip ids and roles.
     QHash<Slot, int> askedFor_;        ///< Likewise.

@@ -2,6 +2,7 @@
 
 #include "actions/import/bundled_labels.h"
 #include "actions/import/label_table.h"
+#include "actions/import/list_files.h"
 #include "actions/import/list_recordings.h"
 #include "core/catalog.h"
 #include "core/files.h"
@@ -178,7 +179,8 @@ QList<FoundFile> sortOut(const QList<Candidate>& candidates, const std::optional
             claimed << file;
         else if (!problem.isEmpty())
             found.problems << FileMessage{.path = file.path, .text = problem};
-        else if ((namedByUser && !isSkipList(file.path)) || namedLikeRecording(file.path))
+        else if ((namedByUser && !isSkipList(file.path) && (extensions.isEmpty() || !isListFile(file.path))) ||
+                 namedLikeRecording(file.path))
             found.problems << FileMessage{.path = file.path, .text = whyUnrecognised(file.path)};
         else
             found.otherFiles << file.path;
@@ -207,6 +209,7 @@ FoundFiles findFiles(const ImportRequest& request, JobContext& job) {
     applyFolderTrees(found);
     applyListFiles(found);
     if (pattern) applyPattern(found, *pattern);
+    if (!pattern && request.labels.isEmpty()) applyClassFolders(found);
     if (!request.labels.isEmpty()) {
         applyLabelTable(found, request.labels);
         found.otherFiles.removeAll(QDir(request.labels).absolutePath());

@@ -30,6 +30,7 @@ struct FoundFile {
     QVariantMap attributes;
 
     QList<SheetRow> intervals;
+    QList<RowRange> actionFrames; ///< Where a list says that its class is to be seen.
 
     Recording read(const ReadContext& context = {}) const { return member.read(options, context); }
 };

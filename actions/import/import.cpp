@@ -65,6 +65,7 @@ public:
             store(batch);
         }
         job_.report({.stage = u"Importing"_s, .done = std::ssize(files), .total = std::ssize(files)});
+        alignUntimedStreams(project_);
         result_.clips = clipsAddedTo_.size();
         for (const auto& [repair, more] : std::as_const(judgements_))
             if (more > 0)
@@ -134,6 +135,8 @@ private:
                 if (item.clipId.isEmpty()) continue;
                 storeClip(item.clipId, *item.file, item.file->className, members);
                 if (item.isNew) addStream(project_, item.clipId, item.stream);
+                if (!item.isNew && item.recording->details.contains(fileKey)) relinkIfMissing(item);
+                if (!item.file->actionFrames.isEmpty() && !item.file->className.isEmpty()) storeActionFrames(item);
                 if (!item.file->intervals.isEmpty()) storeIntervals(item, members);
             }
             for (const Split& split : std::as_const(members.splits))
@@ -154,7 +157,7 @@ private:
                            .durationUs = recording.durationUs(),
                            .arraysFile = recording.onDisk ? project_.arrays().adopt(*recording.onDisk) : QString(),
                            .arraysGroup = QString::number(recording.onDisk ? 0 : groups.size()),
-                           .details = recording.details};
+                           .details = project_.detailsToStore(recording.details)};
             if (!recording.onDisk) groups.push_back(&recording.arrays);
         }
         const QString shared = groups.empty() ? QString() : project_.arrays().write(groups);
@@ -177,10 +180,39 @@ private:
         ++result_.labelled;
     }
 
+    /// As it is stored, or is about to be.
+    const StreamInfo* streamOf(const Item& item) const {
+        return item.isNew ? &item.stream : before_.clip(item.clipId).stream(item.file->importer->kind);
+    }
+
+    void relinkIfMissing(const Item& item) {
+        const StreamInfo* old = streamOf(item);
+        if (old == nullptr || project_.storedStream(*old).fileIsThere()) return;
+        StreamInfo moved = *old;
+        moved.source = item.source;
+        moved.details = project_.detailsToStore(item.recording->details);
+        relinkStream(project_, item.clipId, moved);
+        ++result_.relinked;
+    }
+
+    void storeActionFrames(const Item& item) {
+        const StreamInfo* stream = streamOf(item);
+        if (stream == nullptr) return;
+        const std::vector<std::int64_t> times = project_.storedStream(*stream).frameTimes();
+        for (const auto& [begin, end] : item.file->actionFrames)
+            if (begin >= 0 && begin < std::min<qint64>(end, std::ssize(times)))
+                addInterval(project_, item.clipId,
+                            {u"labels"_s, classId(item.file->className), stream->toClipTime(times[begin]),
+                             stream->toClipTime(end < std::ssize(times) ? times[end] : stream->durationUs)});
+            else
+                result_.repairs << FileMessage{
+                    item.file->path, u"Its list names the frames %1 to %2, which it lacks."_s.arg(begin + 1).arg(end)};
+    }
+
     void storeIntervals(const Item& item, Memberships& members) {
         const FoundFile& file = *item.file;
         const Clip clip = before_.clips().value(before_.indexOf(item.clipId), {.id = item.clipId});
-        const StreamInfo* whole = item.isNew ? &item.stream : clip.stream(file.importer->kind);
+        const StreamInfo* whole = streamOf(item);
         if (whole == nullptr) return;
         const auto excerpts = attempt([&] { return excerptsOf(file.intervals, clip, *whole, before_); });
         if (!excerpts) result_.problems << FileMessage{intervalSheetOf(file.container), excerpts.error().message};
@@ -273,6 +305,7 @@ QString ImportResult::summary() const {
     text += u", with %1."_s.arg(counted(labelled, u"new label"_s));
     if (intervals > 0) text += u" Made %1 of intervals."_s.arg(counted(intervals, u"more clip"_s));
     if (alreadyThere > 0) text += u" The project already had %1."_s.arg(counted(alreadyThere, u"clip"_s));
+    if (relinked > 0) text += u" Found %1 that had moved."_s.arg(counted(relinked, u"recording"_s));
     if (!problems.isEmpty()) text += u" %1 could not be read."_s.arg(counted(problems.size(), u"file"_s));
     return text;
 }

@@ -10,6 +10,7 @@ struct ImportResult {
     qsizetype clips = 0;     ///< That those went to.
     qsizetype intervals = 0; ///< New ones, each of which is also a clip.
     qsizetype alreadyThere = 0;
+    qsizetype relinked = 0; ///< Of those, the videos that had gone missing.
     qsizetype labelled = 0; ///< Clips that got their first label.
     QStringList datasets;
     QList<FileMessage> problems; ///< Files that did not come in, and why.

@@ -10,16 +10,18 @@ namespace {
 
 /// The frames of a folder become that folder. One that is alone there stays a file.
 void joinFrames(QList<FoundFile>& claimed) {
-    QHash<QString, int> frames;
+    using Group = std::pair<QString, QString>; // a folder and a format
+    const auto groupOf = [](const FoundFile& file) { return Group(QFileInfo(file.path).path(), file.importer->name); };
+    QHash<Group, int> frames;
     for (const FoundFile& file : std::as_const(claimed))
-        if (file.importer->fileForEachFrame) ++frames[QFileInfo(file.path).path()];
-    QSet<QString> joined;
+        if (file.importer->fileForEachFrame) ++frames[groupOf(file)];
+    QSet<Group> joined;
     QList<FoundFile> kept;
     for (FoundFile& file : claimed) {
-        if (const QString folder = file.importer->fileForEachFrame ? QFileInfo(file.path).path() : QString();
-            frames.value(folder) > 1) {
-            if (joined.contains(folder)) continue;
-            joined << folder;
+        if (const Group group = file.importer->fileForEachFrame ? groupOf(file) : Group(); frames.value(group) > 1) {
+            if (joined.contains(group)) continue;
+            joined << group;
+            const QString& folder = group.first;
             file.path = folder;
             file.relativePath = file.relativePath.contains(u'/') ? file.relativePath.section(u'/', 0, -2)
                                                                  : QFileInfo(folder).fileName();
@@ -102,7 +104,9 @@ void listRecordings(QList<FoundFile> claimed, const ReadOptions& options, FoundF
     });
     job.stopIfCancelled();
     for (qsizetype index = 0; index < claimed.size(); ++index)
-        if (lists[index])
+        if (lists[index] && lists[index]->isEmpty())
+            found.otherFiles << claimed.at(index).path; // such as a picture that is no frame of a sequence
+        else if (lists[index])
             found.files << std::move(*lists[index]);
         else
             found.problems << FileMessage{.path = claimed.at(index).path, .text = lists[index].error().message};

@@ -2,6 +2,7 @@
 
 #include "actions/sweep/comparisons.h"
 #include "actions/train/plan_run.h"
+#include "models/settings.h"
 
 namespace kinelens {
 namespace {
@@ -114,7 +115,7 @@ private:
         if (title.isEmpty()) title = request_.base.model;
         QString run = QStringList{request_.name, title, repeat.name()}.join(u'/');
         if (row.contains(u"fuse"))
-            run = addFusion(run, row.value(u"fuse").toVariant().toStringList());
+            run = addFusion(run, row.value(u"fuse").toVariant().toStringList(), Setting::format(row.value(u"weights")));
         else
             addTraining(run, request_.base.changedBy(variation.changes).changedBy(row), repeat, isFirst);
         runsByRow_.insert(name, run);
@@ -123,12 +124,11 @@ private:
     }
 
     /// A fusion of one run is that run.
-    QString addFusion(const QString& run, const QStringList& references) {
-        FuseRequest fusion{.run = run};
-        for (const QString& reference : references) {
-            fusion.parts << RunPart{.run = runOf(reference)};
-            if (fusion.parts.last().run.isEmpty())
-                refuse(u"A row fuses %1, which is no earlier row."_s.arg(inQuotes(reference)));
+    QString addFusion(const QString& run, const QStringList& references, const QString& weights) {
+        FuseRequest fusion{.run = run, .parts = weighRuns(references, weights)};
+        for (RunPart& part : fusion.parts) {
+            const QString reference = std::exchange(part.run, runOf(part.run));
+            if (part.run.isEmpty()) refuse(u"A row fuses %1, which is no earlier row."_s.arg(inQuotes(reference)));
         }
         if (fusion.parts.isEmpty()) refuse(u"A row fuses nothing."_s);
         if (fusion.parts.size() == 1) return fusion.parts.first().run;
@@ -138,12 +138,15 @@ private:
 
     void addTraining(const QString& run, TrainRequest training, const Repeat& repeat, bool check) {
         const QString teacher = training.teacher.isEmpty() ? QString() : runOf(training.teacher);
+        const QString init = training.init.isEmpty() ? QString() : runOf(training.init);
         training.run = run;
         training.seed = repeat.seed;
         training.fold = repeat.fold;
         if (!teacher.isEmpty()) training.teacher.clear(); // it does not exist yet
+        if (!init.isEmpty()) training.init.clear();
         if (check && !(request_.resume && StoredRun::find(project_, run))) planRun(project_, catalog_, training);
         if (!teacher.isEmpty()) training.teacher = teacher;
+        if (!init.isEmpty()) training.init = init;
         plan_.steps << training;
     }
 
@@ -175,10 +178,13 @@ QJsonObject SweepPlan::toJson() const {
             stepList << training->toJson();
             continue;
         }
-        QJsonArray runs;
-        for (const RunPart& part : std::get<FuseRequest>(step).parts)
+        QJsonArray runs, weights;
+        for (const RunPart& part : std::get<FuseRequest>(step).parts) {
             runs << part.run;
-        stepList << QJsonObject{{u"run"_s, std::get<FuseRequest>(step).run}, {u"fuse"_s, runs}};
+            weights << part.weight;
+        }
+        stepList << QJsonObject{
+            {u"run"_s, std::get<FuseRequest>(step).run}, {u"fuse"_s, runs}, {u"weights"_s, weights}};
     }
     QJsonArray rowList;
     for (const Row& row : rows)
@@ -197,8 +203,9 @@ SweepPlan SweepPlan::fromJson(const QJsonObject& json) {
     SweepPlan plan{.name = json[u"name"].toString(), .method = json[u"method"].toString()};
     for (const QJsonValue step : json[u"steps"].toArray())
         if (step[u"fuse"].isArray())
-            plan.steps << FuseRequest{.run = step[u"run"].toString(),
-                                      .parts = weighRuns(step[u"fuse"].toVariant().toStringList(), {})};
+            plan.steps << FuseRequest{
+                .run = step[u"run"].toString(),
+                .parts = weighRuns(step[u"fuse"].toVariant().toStringList(), Setting::format(step[u"weights"]))};
         else
             plan.steps << TrainRequest().changedBy(step.toObject());
     for (const QJsonValue row : json[u"rows"].toArray())

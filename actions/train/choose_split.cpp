@@ -39,7 +39,7 @@ ChosenSplit byName(const Project& project, const QList<const Clip*>& clips, cons
     const QList<Split> stored = loadSplits(project);
     if (name == seededSplitName) return seeded(stored, clips);
     for (const Split& split : stored)
-        if (split.name == name) return {.split = split};
+        if (split.name == name || split.name == u"split"_s + name) return {.split = split};
     const QStringList names = splitChoices(loadSplitNames(project));
     refuse(u"There is no split %1. Choose from: %2."_s.arg(inQuotes(name), names.join(u", ")));
 }

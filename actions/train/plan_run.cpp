@@ -38,7 +38,7 @@ Recipe recipeFor(const TrainRequest& request, const std::optional<RunRecord>& pa
         refuse(u"%1 has no input %2. Choose from: %3."_s.arg(model.name, inQuotes(recipe.input),
                                                              model.inputs.join(u", ")));
 
-    recipe.settings = model.preset(recipe.preset);
+    recipe.settings = model.preset(recipe.preset, recipe.input);
     for (const Setting& setting : model.settings())
         if (parent && setting.inherited) recipe.settings[setting.name] = parent->recipe.settings[setting.name];
     for (const auto& [name, text] : request.settings.asKeyValueRange())
@@ -47,10 +47,11 @@ Recipe recipeFor(const TrainRequest& request, const std::optional<RunRecord>& pa
 }
 
 QList<const Clip*> trainableClips(const Catalog& catalog, const Recipe& recipe) {
-    const QString& kind = models().get(recipe.model).streamKind;
-    const QString& noun = streamKinds().get(kind).noun;
+    const Model& model = models().get(recipe.model);
+    const QString& noun = streamKinds().get(model.streamKind).noun;
     QList<const Clip*> clips = selectClips(catalog, recipe.where);
-    clips.removeIf([&](const Clip* clip) { return clip->label.isEmpty() || clip->stream(kind) == nullptr; });
+    clips.removeIf(
+        [&](const Clip* clip) { return clip->label.isEmpty() || model.streamOf(*clip, recipe.input) == nullptr; });
     if (clips.isEmpty())
         refuse(recipe.where.isEmpty() ? u"The project has no labelled clip with %1."_s.arg(noun)
                                       : u"No labelled clip with %1 matches %2."_s.arg(noun, inQuotes(recipe.where)));
@@ -118,14 +119,24 @@ void checkUnseen(const Project& project, const RunRecord& record) {
     }
 }
 
-/// A schedule of epochs gives a small set too few steps to learn in.
-void lengthenForSmallSet(RunRecord& record) {
+/// A schedule of steps becomes one of epochs. One of epochs is lengthened for a small set, which would have too few
+/// steps.
+void fitSchedule(RunRecord& record) {
     constexpr qint64 mostTimesAsLong = 4;
     QJsonObject& settings = record.recipe.settings;
     const qint64 clips = std::ranges::count(record.samples, Part::Train, &RunSample::part);
     const qint64 stepsPerEpoch = std::max<qint64>(1, clips / settings.value(u"batch").toInteger());
     const qint64 epochs = settings.value(u"epochs").toInteger();
-    if (settings.value(u"drops").toArray().isEmpty())
+    const auto inEpochs = [&](qint64 steps) {
+        return std::max<qint64>(1, (steps + stepsPerEpoch / 2) / stepsPerEpoch);
+    };
+    if (const qint64 steps = settings.value(u"steps").toInteger(); steps > 0) {
+        settings[u"epochs"] = inEpochs(steps);
+        QJsonArray drops;
+        for (qint64 every = settings.value(u"drop_steps").toInteger(), at = every; every > 0 && at < steps; at += every)
+            drops << inEpochs(at);
+        if (!drops.isEmpty()) settings[u"drops"] = drops;
+    } else if (settings.value(u"drops").toArray().isEmpty())
         settings[u"epochs"] =
             std::clamp(settings.value(u"least_steps").toInteger() / stepsPerEpoch, epochs, mostTimesAsLong * epochs);
 }
@@ -134,7 +145,7 @@ void checkTakes(const QString& runName, const RunRecord& run, const QList<const 
     const Model& model = models().get(run.recipe.model);
     const auto pipeline = model.makePipeline(run.recipe, run.inputShape);
     for (const Clip* clip : clips) {
-        const StreamInfo* stream = clip->stream(model.streamKind);
+        const StreamInfo* stream = model.streamOf(*clip, run.recipe.input);
         const QString objection = stream != nullptr ? pipeline->objection(stream->details)
                                                     : u"It lacks %1."_s.arg(streamKinds().get(model.streamKind).noun);
         if (!objection.isEmpty())
@@ -155,7 +166,10 @@ void checkTeacher(const Project& project, const RunRecord& record, const QList<c
 }
 
 void planParts(const Project& project, const QString& name, RunRecord& record) {
-    for (const PartRecipe& part : models().get(record.recipe.model).parts(record.recipe)) {
+    const Model& model = models().get(record.recipe.model);
+    QList<PartRecipe> parts = model.parts ? model.parts(record.recipe) : QList<PartRecipe>();
+    if (const auto stage = model.firstStage ? model.firstStage(record.recipe) : std::nullopt) parts << *stage;
+    for (const PartRecipe& part : std::as_const(parts)) {
         const QString run = partRunName(name, part.name);
         if (StoredRun::find(project, run))
             refuse(u"There is already a run named %1. Choose another name."_s.arg(inQuotes(run)));
@@ -192,16 +206,18 @@ RunPlan planRun(const Project& project, const Catalog& catalog, const TrainReque
     record.recipe.split = chosen.split.name;
     record.notes = chosen.notes;
     addSamples(record, catalog, clips, chosen.split);
-    if (!request.settings.contains(u"epochs"_s)) lengthenForSmallSet(record);
+    if (!request.settings.contains(u"epochs"_s)) fitSchedule(record);
 
     const Model& model = models().get(record.recipe.model);
     QList<const StreamInfo*> streams;
     for (const Clip* clip : clips)
-        streams << clip->stream(model.streamKind);
+        streams << model.streamOf(*clip, record.recipe.input);
     record.inputShape = parent ? parent->inputShape : model.measure(streams, record.recipe.settings);
     checkTakes(orElse(request.init, request.run), record, clips);
     if (!request.teacher.isEmpty()) checkTeacher(project, record, clips);
-    if (model.parts) planParts(project, request.run, record);
+    planParts(project, request.run, record);
+    if (record.recipe.settings.value(u"weights") == u"random"_s)
+        record.notes << u"Its backbone started from random weights, not from pretrained ones."_s;
     checkUnseen(project, record);
     return {.record = record, .seededSplit = chosen.seeded};
 }

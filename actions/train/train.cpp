@@ -12,11 +12,19 @@
 namespace kinelens {
 namespace {
 
-LoadedModel firstWeights(const Project& project, const RunRecord& record) {
+std::optional<PartRecipe> firstStageOf(const RunRecord& record) {
+    const Model& model = models().get(record.recipe.model);
+    return model.firstStage ? model.firstStage(record.recipe) : std::nullopt;
+}
+
+/// `parent` is the run to start from, if there is one.
+LoadedModel firstWeights(const Project& project, const RunRecord& record, const QString& parent, JobContext& job) {
     loadEngine().setThreadCount(0);
     LoadedModel model = LoadedModel::untrained(record);
-    if (!record.recipe.init.isEmpty()) startFrom(StoredRun::getFinished(project, record.recipe.init), model);
-
+    if (parent.isEmpty())
+        startFromPretrained(model, job);
+    else
+        startFrom(StoredRun::getFinished(project, parent), model);
     return model;
 }
 
@@ -34,53 +42,60 @@ QList<const Clip*> clipsToScore(const Catalog& catalog, const LoadedModel& model
     return clips;
 }
 
-/// The record of each part, under its run's name. All share the whole's samples, whatever is relabelled meanwhile.
-QList<std::pair<QString, RunRecord>> partRecords(const QString& name, const RunRecord& whole) {
-    QList<std::pair<QString, RunRecord>> records;
-    for (const PartRecipe& part : models().get(whole.recipe.model).parts(whole.recipe)) {
-        RunRecord record = whole;
-        record.parts.clear();
-        record.recipe = part.recipe;
-        if (!part.recipe.teacher.isEmpty()) record.recipe.teacher = partRunName(name, part.recipe.teacher);
-        records.emplaceBack(partRunName(name, part.name), record);
-    }
-    return records;
+/// All parts share the whole's samples, whatever is relabelled meanwhile.
+RunRecord recordOf(const PartRecipe& part, const QString& wholeName, RunRecord whole) {
+    whole.parts.clear();
+    whole.recipe = part.recipe;
+    if (!part.recipe.teacher.isEmpty()) whole.recipe.teacher = partRunName(wholeName, part.recipe.teacher);
+    return whole;
 }
 
-qint64 countParameters(const Project& project, const QString& name, const RunRecord& record) {
-    if (record.parts.isEmpty()) return firstWeights(project, record).network->parameterCount();
+/// It loads the first weights, so that a run whose weights cannot be had is never made.
+qint64 countParameters(const Project& project, const QString& name, const RunRecord& record, JobContext& job) {
+    if (record.parts.isEmpty()) return firstWeights(project, record, record.recipe.init, job).network->parameterCount();
     qint64 count = 0;
-    for (const auto& [run, part] : partRecords(name, record))
-        if (std::ranges::contains(record.parts, run, &RunPart::run)) count += countParameters(project, run, part);
+    for (const PartRecipe& part : models().get(record.recipe.model).parts(record.recipe))
+        if (part.weight > 0)
+            count += countParameters(project, partRunName(name, part.name), recordOf(part, name, record), job);
     return count;
+}
+
+void trainToTheEnd(const Project& project, const Catalog& catalog, StoredRun run, JobContext& job);
+
+/// Unless it is finished. Returns its run's name.
+QString trainPart(const Project& project, const Catalog& catalog, const StoredRun& whole, const PartRecipe& part,
+                  JobContext& job) {
+    const QString name = partRunName(whole.name(), part.name);
+    RunRecord record = recordOf(part, whole.name(), whole.record());
+    const auto earlier = StoredRun::find(project, name);
+    record.parameters = earlier ? earlier->record().parameters : countParameters(project, name, record, job);
+    if (earlier && earlier->record().toJson() != record.toJson())
+        fail(u"Another run has taken the name of its part %1."_s.arg(inQuotes(name)));
+    if (!earlier || earlier->state() != RunState::Finished)
+        trainToTheEnd(project, catalog, earlier ? *earlier : StoredRun::create(project, name, record), job);
+    return name;
 }
 
 void trainNetwork(const Project& project, const Catalog& catalog, const StoredRun& run, const RunRecord& record,
                   JobContext& job) {
-    const LoadedModel model = firstWeights(project, record);
+    const std::optional<PartRecipe> stage = firstStageOf(record);
+    const QString parent = stage ? trainPart(project, catalog, run, *stage, job) : record.recipe.init;
+    const LoadedModel model = firstWeights(project, record, parent, job);
     runEpochs(project, catalog, run, model, job);
-    const Scores scores = SampleSet(project, model, clipsToScore(catalog, model)).score(u"Scoring"_s, job);
+    const Scores scores = SampleSet(project, model, clipsToScore(catalog, model), job).score(u"Scoring"_s);
     if (!std::ranges::all_of(scores.logits.values(), [](float logit) { return std::isfinite(logit); }))
         fail(u"The scores are not finite numbers. Train again with a lower rate."_s);
     run.saveWeights(model.network->weights());
     run.saveScores(scores);
 }
 
-void trainToTheEnd(const Project& project, const Catalog& catalog, StoredRun run, JobContext& job);
-
 void trainParts(const Project& project, const Catalog& catalog, const StoredRun& run, const RunRecord& whole,
                 JobContext& job) {
-    auto parts = partRecords(run.name(), whole);
+    const QList<PartRecipe> parts = models().get(whole.recipe.model).parts(whole.recipe);
     StepJob step(job, parts.size());
     for (qsizetype index = 0; index < parts.size(); ++index) {
-        auto& [name, record] = parts[index];
-        record.parameters = countParameters(project, name, record);
-        const auto earlier = StoredRun::find(project, name);
-        if (earlier && earlier->record().toJson() != record.toJson())
-            fail(u"Another run has taken the name of its part %1."_s.arg(inQuotes(name)));
-        if (earlier && earlier->state() == RunState::Finished) continue;
-        step.begin(index, name.section(u'/', -1));
-        trainToTheEnd(project, catalog, earlier ? *earlier : StoredRun::create(project, name, record), step);
+        step.begin(index, parts[index].name);
+        trainPart(project, catalog, run, parts[index], step);
     }
     run.saveScores(sumScores(project, whole.parts));
 }
@@ -115,10 +130,15 @@ void train(const Project& project, const TrainRequest& request, JobContext& job)
     }
 
     RunPlan plan = planRun(project, catalog, request);
-    plan.record.parameters = countParameters(project, request.run, plan.record);
+    plan.record.parameters = countParameters(project, request.run, plan.record, job);
     job.stopIfCancelled();
     job.note(u"%1 with %2, on %3."_s.arg(plan.record.recipe.model, counted(plan.record.parameters, u"parameter"_s),
                                          plan.summary()));
+    const QString source = models()
+                               .get(plan.record.recipe.model)
+                               .makePipeline(plan.record.recipe, plan.record.inputShape)
+                               ->pretrainedSource();
+    if (!source.isEmpty() && request.init.isEmpty()) job.note(u"The backbone starts from %1."_s.arg(source));
     for (const QString& note : std::as_const(plan.record.notes))
         job.note(note);
     if (plan.seededSplit) addToSplit(project, *plan.seededSplit);

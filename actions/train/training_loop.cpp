@@ -9,7 +9,8 @@
 namespace kinelens {
 namespace {
 
-/// Checkpoints come at the end of each epoch, but no closer and no further apart than this.
+/// Checkpoints come at the end of each epoch, but no closer and no further apart than this. Large ones come seldom
+/// enough to take a twentieth of the time.
 constexpr qint64 closestCheckpointsMs = 1000;
 constexpr qint64 furthestCheckpointsMs = 120'000;
 constexpr std::string_view bestPrefix = "best.";
@@ -61,7 +62,7 @@ public:
                  JobContext& job)
         : run_(run), model_(model), job_(job), training_(samplesOf(model.record, catalog, Part::Train)),
           validation_(samplesOf(model.record, catalog, Part::Validation)),
-          trainingSet_(project, model, training_.clips), validationSet_(project, model, validation_.clips) {
+          trainingSet_(project, model, training_.clips, job), validationSet_(project, model, validation_.clips, job) {
         const Recipe& recipe = model.record.recipe;
         engine::TrainingPlan plan = planFrom(recipe.settings);
         epochs_ = plan.schedule.epochs;
@@ -70,7 +71,7 @@ public:
         plan.batches = std::bind_front(&SampleSet::trainingBatch, &trainingSet_);
         if (!recipe.teacher.isEmpty()) {
             teacher_ = std::make_unique<LoadedModel>(LoadedModel::of(StoredRun::getFinished(project, recipe.teacher)));
-            teacherSet_ = std::make_unique<SampleSet>(project, *teacher_, training_.clips);
+            teacherSet_ = std::make_unique<SampleSet>(project, *teacher_, training_.clips, job);
             plan.teacher = teacher_->network.get();
             plan.teacherBatches = std::bind_front(&SampleSet::trainingBatch, teacherSet_.get());
         }
@@ -79,10 +80,11 @@ public:
 
     void run() {
         restore();
-        trainingSet_.preload(job_);
+        trainingSet_.preload();
         const qint64 steps = epochs_ * trainer_->stepsPerEpoch();
         QElapsedTimer sinceCheckpoint;
         sinceCheckpoint.start();
+        qint64 savingMs = 0;
         reportProgress(steps);
         while (position_.step < steps) {
             job_.stopIfCancelled();
@@ -90,9 +92,11 @@ public:
             const bool epochIsOver = position_.step % trainer_->stepsPerEpoch() == 0;
             if (epochIsOver) finishEpoch();
             if (position_.step == steps ||
-                sinceCheckpoint.hasExpired(epochIsOver ? closestCheckpointsMs : furthestCheckpointsMs)) {
-                saveCheckpoint();
+                sinceCheckpoint.hasExpired(
+                    std::max(epochIsOver ? closestCheckpointsMs : furthestCheckpointsMs, 20 * savingMs))) {
                 sinceCheckpoint.restart();
+                saveCheckpoint();
+                savingMs = sinceCheckpoint.restart();
             }
             reportProgress(steps);
         }
@@ -132,7 +136,7 @@ private:
     }
 
     double validate() {
-        const Scores scores = validationSet_.score({}, job_);
+        const Scores scores = validationSet_.score({});
         Tally tally;
         for (qsizetype row = 0; row < scores.clips.size(); ++row) {
             const auto logits = scores.logits.row(row);

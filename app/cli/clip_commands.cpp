@@ -40,7 +40,8 @@ ExitCode infoCommand(const Arguments& arguments) {
     const auto [format, recording, clip, clips] =
         readRecording(arguments.file, arguments.reading, arguments.clip, {.factsOnly = true});
     QJsonObject facts = recording.details;
-    facts.remove(u"layout_definition");
+    for (const QLatin1StringView internal : {"layout_definition"_L1, "projection"_L1, fileKey, fileBytesKey})
+        facts.remove(internal);
     const QStringList keys = QStringList{u"kind"_s, u"format"_s} + facts.keys();
     facts[u"kind"] = recording.kind;
     facts[u"format"] = format;
@@ -83,8 +84,8 @@ ExitCode convertCommand(const Arguments& arguments) {
     ReadFile read = readRecording(arguments.file, arguments.reading, arguments.clip, context);
     WriteOptions writing = arguments.writing;
     if (read.recording.kind != eventsKindName &&
-        (context.cut != TimeRange() || writing.crop || writing.upright || !writing.filters.isEmpty()))
-        refuse(u"Only events can be cut, cropped, turned and filtered."_s);
+        (context.cut != TimeRange() || writing.crop || !writing.filters.isEmpty()))
+        refuse(u"Only events can be cut, cropped and filtered."_s);
     writing.upright = writing.upright || arguments.reading.turnDegrees != 0;
     if (read.recording.details.contains(u"flip_y") && !writing.upright &&
         !arguments.output.endsWith(u".png", Qt::CaseInsensitive))
@@ -96,6 +97,23 @@ ExitCode convertCommand(const Arguments& arguments) {
     convert(std::move(read.recording), arguments.output, writing);
     job.clearBar();
     if (arguments.json) printJson(QJsonObject{{u"file"_s, arguments.output}, {u"clip"_s, read.clip}});
+    return ExitCode::Done;
+}
+
+ExitCode flowCommand(const Arguments& arguments) {
+    ConsoleJob job;
+    const auto [pairs, size, meanLength] = writeFlow(arguments.flow, job);
+    job.clearBar();
+    if (arguments.json)
+        printJson(QJsonObject{{u"path"_s, arguments.flow.output},
+                              {u"pairs"_s, pairs},
+                              {u"width"_s, size.width()},
+                              {u"height"_s, size.height()},
+                              {u"mean_length"_s, meanLength}});
+    else
+        printLine(u"Wrote the flow of %1 of %2x%3 to %4. The mean motion is %5 pixels."_s.arg(
+            counted(pairs, u"pair"_s), QString::number(size.width()), QString::number(size.height()),
+            arguments.flow.output, QString::number(meanLength, 'f', 2)));
     return ExitCode::Done;
 }
 

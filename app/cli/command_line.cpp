@@ -93,7 +93,13 @@ private:
         text(app, "--axes", options.axes, "An array's order: N clips, M people, T frames, V joints, C coordinates",
              "NCTVM")
             ->group(group);
-        app->add_option("--fps", options.framesPerSecond, "Frames a second")->type_name("N")->group(group);
+        app->add_option("--fps", options.framesPerSecond, "Frames a second, of poses and folders of images")
+            ->type_name("N")
+            ->group(group);
+        app->add_option("--flow-bound", options.flowBound,
+                        "The pixels at the ends of denseflow's images. 20 unless given")
+            ->type_name("N")
+            ->group(group);
         text(app, "--columns", options.columns,
              "The order in a table of events. _ passes over a column, and -p says that 1 is OFF", "t,x,y,p")
             ->group(group);
@@ -121,10 +127,32 @@ private:
         addOnFile("info", infoCommand, "Say what a file holds");
         CLI::App* convert = addOnFile("convert", convertCommand, "Write a recording in another format");
         text(convert, "OUT", arguments_.output,
-             "A .npy, .csv or .png file; for skeletons also .pkl, and for events .h5 or .aedat4")
+             "A .npy or .png file; for skeletons also .csv or .pkl, for events .csv, .h5 or .aedat4, and for flow .flo")
             ->required();
         convert->add_option("--frame", arguments_.writing.frame, "Only this frame, counted from 0")->type_name("N");
+        convert->add_flag("--upright", arguments_.writing.upright,
+                          "As the window shows it: events flipped and turned before any crop, a video's pixels square");
         addEventOptions(convert);
+        addFlowCommand();
+    }
+
+    void addFlowCommand() {
+        FlowRequest& request = arguments_.flow;
+        CLI::App* flow = add("flow", flowCommand, "Compute TV-L1 optical flow");
+        texts(flow, "INPUT", request.inputs, "Two pictures, or one video")->required();
+        text(flow, "-o,--output", request.output, "For pictures a .flo or .png file; for a video a folder", "OUT")
+            ->required();
+        const std::string group = "For a video";
+        text(flow, "--format", request.format, "denseflow (the default) or flo", "NAME")->group(group);
+        flow->add_option("--flow-bound", request.bound, "The pixels at the ends of denseflow's images. 20 unless given")
+            ->type_name("N")
+            ->check(CLI::Range(0.01, 10'000.0).description(""))
+            ->group(group);
+        flow->add_option("--short-side", request.shortSide, "Scale the video to this many pixels first")
+            ->type_name("N")
+            ->check(CLI::Range(8, 8192).description(""))
+            ->group(group);
+        flow->add_flag("--overwrite", request.overwrite, "Replace the flow that is in the folder")->group(group);
     }
 
     void addEventOptions(CLI::App* convert) {
@@ -145,8 +173,6 @@ private:
                 "Keep these pixels, counted anew from their corner")
             ->delimiter(',')
             ->type_name("X,Y,W,H")
-            ->group(group);
-        convert->add_flag("--upright", writing.upright, "Flip and turn as the window does, before any crop")
             ->group(group);
         for (const Setting& filter : noiseSettings())
             convert

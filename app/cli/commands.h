@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actions/export.h"
+#include "actions/flow.h"
 #include "actions/import/find_files.h"
 #include "actions/sweep/sweep_plan.h"
 
@@ -20,6 +21,7 @@ struct Arguments {
     std::optional<double> fromSeconds;
     std::optional<double> toSeconds;
     ExportRequest exporting;
+    FlowRequest flow;
     QString where;
     QString clip;
     QString className;
@@ -35,6 +37,7 @@ enum class ExitCode : quint8 { Done = 0, Failed = 1, WrongCall = 2 };
 
 ExitCode infoCommand(const Arguments& arguments);
 ExitCode convertCommand(const Arguments& arguments);
+ExitCode flowCommand(const Arguments& arguments);
 ExitCode exportCommand(const Arguments& arguments);
 ExitCode importCommand(const Arguments& arguments);
 ExitCode listCommand(const Arguments& arguments);

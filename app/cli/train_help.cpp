@@ -33,6 +33,7 @@ QStringList settingsHelp(const QString& kind, const QString& indent) {
                 std::ranges::find(found, setting.help, [](const auto& entry) { return entry.first.help; });
             (same != found.end() ? *same : found.emplaceBack(setting, QList<const Model*>())).second << &model;
         }
+    if (found.isEmpty()) return {};
     QStringList lines{QString(), u"SETTINGS FOR %1 MODELS:"_s.arg(kind.toUpper())};
     for (const auto& [setting, among] : std::as_const(found)) {
         QStringList names;

@@ -73,6 +73,12 @@ public:
         return rowOf(values<T>(), index);
     }
 
+    void reshape(Shape shape) {
+        if (elementCount(shape) != elementCount(shape_))
+            throw Error(toString(shape_) + " is not " + toString(shape) + ".");
+        shape_ = std::move(shape);
+    }
+
     /// Adds another array's rows. An array without rows takes any.
     void append(const Array& rows) {
         if (shape_.front() == 0) {

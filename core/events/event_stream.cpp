@@ -34,7 +34,7 @@ qint64 EventStream::countAtMost(TimeRange range) const {
     return rows.end - rows.begin;
 }
 
-std::vector<float> EventStream::activity() const {
+std::vector<float> EventStream::activity(const JobContext& /*job*/) const {
     std::vector<float> rates;
     rates.reserve(times_.size());
     for (const qint64 time : times_) {
@@ -121,12 +121,10 @@ QImage EventStream::picture(qsizetype index) const {
 }
 
 StreamKind eventsKind() {
-    return {.name = eventsKindName,
-            .noun = u"events"_s,
-            .activityName = u"events/s"_s,
-            .open = [](const QJsonObject& details, ArrayReader arrays) {
-                return std::make_shared<EventStream>(details, std::move(arrays));
-            }};
+    return {
+        .name = eventsKindName, .noun = u"events"_s, .activityName = u"events/s"_s, .open = [](StoredStream stored) {
+            return std::make_shared<EventStream>(std::move(stored.details), std::move(stored.arrays));
+        }};
 }
 
 StreamInfo excerptOf(StreamInfo whole, TimeRange span) {

@@ -17,7 +17,7 @@ public:
 
     const std::vector<std::int64_t>& frameTimes() const override { return times_; }
     /// Events a second.
-    std::vector<float> activity() const override;
+    std::vector<float> activity(const JobContext& job) const override;
     std::vector<std::int64_t> marks() const override;
 
     QSize sensor(As as = As::Shown) const {

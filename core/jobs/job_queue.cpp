@@ -44,7 +44,7 @@ QList<std::shared_ptr<Job>> JobQueue::unfinished() const {
 void JobQueue::enqueue(Lane lane, const std::shared_ptr<Job>& job, std::function<Completion()> task) {
     pending_.emplaceBack(lane, job);
     lanes_.at(static_cast<std::size_t>(lane)).start([this, lane, job, task = std::move(task)] {
-        if (lane == Lane::Training || lane == Lane::Import) giveWayToTheWindow();
+        if (lane != Lane::Playback && lane != Lane::Inference && lane != Lane::Store) giveWayToTheWindow();
         QMetaObject::invokeMethod(
             this,
             [this, lane, job, complete = task()] {

@@ -49,6 +49,7 @@ Recording RecordedSkeletons::toRecording() const {
         details[u"width"] = imageSize.width();
         details[u"height"] = imageSize.height();
     }
+    if (projection) details[u"projection"] = projection->toJson();
 
     Array coordinates =
         Array::filled({skeletons.frames(), skeletons.people, skeletons.joints(), skeletons.coordinates});
@@ -80,6 +81,7 @@ RecordedSkeletons RecordedSkeletons::read(const QJsonObject& details, const Arra
                       .scale = details[u"scale"].toDouble(1),
                       .pitch = details[u"pitch"].toDouble()},
         .imageSize = {details[u"width"].toInt(), details[u"height"].toInt()}};
+    if (details.contains(u"projection")) recorded.projection = Projection::fromJson(details[u"projection"].toArray());
     const auto values = coordinates.values();
     std::vector<QVector3D>& points = recorded.skeletons.points;
     points.reserve(values.size() / shape[3]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/skeleton/picture_placing.h"
 #include "core/skeleton/upright.h"
 #include "core/streams/stream.h"
 
@@ -16,7 +17,8 @@ struct RecordedSkeletons {
     std::vector<float> confidence; ///< For each point, if the file gives it.
     float leastConfidence = 0;     ///< A point with this much or less counts as missing.
     Placement placement;
-    QSize imageSize; ///< For pixel coordinates, if the file gives it.
+    QSize imageSize;                      ///< For pixel coordinates, if the file gives it.
+    std::optional<Projection> projection; ///< Into that picture, for points in space.
 
     /// Without the points that count as missing.
     Skeletons trusted() const;

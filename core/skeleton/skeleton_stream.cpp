@@ -20,7 +20,7 @@ Skeletons SkeletonStream::readRows(RowRange rows) const {
     return skeletons;
 }
 
-std::vector<float> SkeletonStream::activity() const {
+std::vector<float> SkeletonStream::activity(const JobContext& /*job*/) const {
     constexpr qint64 framesAtOnce = 4096;
     std::vector<float> movement(times_.size());
     for (qint64 first = 0; first < std::ssize(times_); first += framesAtOnce) {
@@ -37,8 +37,8 @@ StreamKind skeletonKind() {
     return {.name = skeletonKindName,
             .noun = u"a skeleton"_s,
             .activityName = u"movement"_s,
-            .open = [](const QJsonObject& details, ArrayReader arrays) {
-                return std::make_shared<SkeletonStream>(details, std::move(arrays));
+            .open = [](StoredStream stored) {
+                return std::make_shared<SkeletonStream>(std::move(stored.details), std::move(stored.arrays));
             }};
 }
 

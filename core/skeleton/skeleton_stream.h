@@ -10,11 +10,12 @@ public:
 
     const std::vector<std::int64_t>& frameTimes() const override { return times_; }
     /// The joints' mean movement since the frame before, in metres.
-    std::vector<float> activity() const override;
+    std::vector<float> activity(const JobContext& job) const override;
 
     /// The frames that start within the range, in metres and upright.
     Skeletons read(TimeRange range = {}) const;
     RecordedSkeletons asRecorded(RowRange rows = {}) const { return RecordedSkeletons::read(details_, arrays_, rows); }
+    const QJsonObject& details() const { return details_; }
 
 private:
     Skeletons readRows(RowRange rows) const;

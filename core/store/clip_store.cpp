@@ -24,6 +24,10 @@ StreamInfo streamOf(const Database::Row& row) {
             .details = QJsonDocument::fromJson(row.bytes(13)).object()};
 }
 
+QString textOf(const QJsonObject& details) {
+    return QString::fromUtf8(QJsonDocument(details).toJson(QJsonDocument::Compact));
+}
+
 } // namespace
 
 Catalog loadCatalog(const Project& project) {
@@ -73,8 +77,24 @@ void addStream(const Project& project, const QString& clipId, const StreamInfo& 
     project.database().execute("INSERT OR IGNORE INTO streams VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                                {clipId, stream.role, stream.kind, source.path, source.format, source.size,
                                 source.modifiedMs, source.fingerprint, stream.offsetUs, stream.rate, stream.durationUs,
-                                stream.arraysFile, stream.arraysGroup,
-                                QString::fromUtf8(QJsonDocument(stream.details).toJson(QJsonDocument::Compact))});
+                                stream.arraysFile, stream.arraysGroup, textOf(stream.details)});
+}
+
+void relinkStream(const Project& project, const QString& clipId, const StreamInfo& stream) {
+    project.database().execute("UPDATE streams SET source = ?, source_size = ?, source_modified_ms = ?, details = ? "
+                               "WHERE (clip, role) = (?, ?)",
+                               {stream.source.path, stream.source.size, stream.source.modifiedMs,
+                                textOf(stream.details), clipId, stream.role});
+}
+
+void alignUntimedStreams(const Project& project) {
+    project.database().execute(R"(
+UPDATE streams SET rate = video.rate / ?,
+    offset_us = round(iif(details ->> 'first_frame' < frames, details ->> 'first_frame', 0) * 1e6 / video.rate)
+FROM (SELECT clip, details ->> 'frames' AS frames, (details ->> 'frames') * 1e6 / duration_us AS rate
+      FROM streams WHERE kind = 'video') AS video
+WHERE streams.clip = video.clip AND kind != 'video' AND streams.rate = 1 AND offset_us = 0 AND details ->> 'untimed')",
+                               {assumedRate});
 }
 
 void addInterval(const Project& project, const QString& clipId, const Interval& interval) {

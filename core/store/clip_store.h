@@ -13,6 +13,11 @@ void addStream(const Project& project, const QString& clipId, const StreamInfo& 
 void addInterval(const Project& project, const QString& clipId, const Interval& interval);
 void addToSplit(const Project& project, const Split& split);
 
+/// Gives a stream that is there another source and details, as when its file has moved.
+void relinkStream(const Project& project, const QString& clipId, const StreamInfo& stream);
+/// Puts each stream whose frames are only numbered on the clock of its clip's video, unless it has been placed.
+void alignUntimedStreams(const Project& project);
+
 /// In the order in which they were added.
 QList<Split> loadSplits(const Project& project);
 QStringList loadSplitNames(const Project& project);

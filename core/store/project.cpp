@@ -8,6 +8,7 @@ namespace kinelens {
 namespace {
 
 constexpr auto databaseName = "project.sqlite"_L1;
+constexpr auto importedFromKey = "imported_from"_L1;
 constexpr int applicationId = 0x4B4C4E53; // "KLNS"
 
 /// Each script leads to the next version of the format.
@@ -86,8 +87,27 @@ bool Project::existsAt(const QString& folder) {
     return QFileInfo(QDir(folder).filePath(databaseName)).isFile();
 }
 
+StoredStream Project::storedStream(const StreamInfo& stream) const {
+    StoredStream stored{
+        .details = stream.details,
+        .arrays = arrays_.reader(stream.arraysFile, stream.arraysGroup),
+        .cache = Cache(folder_ + u"/cache"_s, u"%1 %2 %3"_s.arg(stream.kind, stream.arraysFile, stream.arraysGroup))};
+    if (!stream.details.contains(fileKey)) return stored;
+    stored.details[fileKey] = QDir::cleanPath(QDir(folder_).filePath(stream.details[fileKey].toString()));
+    if (!stored.fileIsThere()) stored.details[fileKey] = stream.details[importedFromKey];
+    return stored;
+}
+
 std::shared_ptr<Stream> Project::openStream(const StreamInfo& stream) const {
-    return streamKinds().get(stream.kind).open(stream.details, arrays_.reader(stream.arraysFile, stream.arraysGroup));
+    return streamKinds().get(stream.kind).open(storedStream(stream));
+}
+
+QJsonObject Project::detailsToStore(QJsonObject details) const {
+    if (const QString path = details.value(fileKey).toString(); !path.isEmpty()) {
+        details[importedFromKey] = path;
+        details[fileKey] = QDir(folder_).relativeFilePath(path);
+    }
+    return details;
 }
 
 qint64 Project::outsideChanges() const {

@@ -17,7 +17,11 @@ public:
     Database& database() const { return *database_; }
     const ArrayStore& arrays() const { return arrays_; }
 
+    /// A file that the stream refers to is looked for from the project's folder, and then where it was imported.
+    StoredStream storedStream(const StreamInfo& stream) const;
     std::shared_ptr<Stream> openStream(const StreamInfo& stream) const;
+    /// A recording's details, with any file named in both of those ways.
+    QJsonObject detailsToStore(QJsonObject details) const;
 
     /// Changes whenever another connection, in this process or another, has written.
     qint64 outsideChanges() const;

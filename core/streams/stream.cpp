@@ -1,10 +1,11 @@
 #include "core/streams/stream.h"
 
-#include "core/skeleton/skeleton_stream.h"
-
 #include "core/events/event_stream.h"
+#include "core/flow/flow_stream.h"
+#include "core/skeleton/skeleton_stream.h"
 #include "core/store/growing_arrays.h"
 #include "core/streams/fingerprint.h"
+#include "core/video/video_stream.h"
 
 namespace kinelens {
 namespace {
@@ -21,8 +22,26 @@ Array rowsOf(std::span<const T> all, Shape shape, RowRange rows) {
 } // namespace
 
 Registry<StreamKind>& streamKinds() {
-    static Registry<StreamKind> kinds(u"kind of stream"_s, {skeletonKind(), eventsKind()});
+    static Registry<StreamKind> kinds(u"kind of stream"_s, {videoKind(), skeletonKind(), flowKind(), eventsKind()});
     return kinds;
+}
+
+std::vector<std::int64_t> StoredStream::frameTimes() const {
+    const Array times = arrays(timesArray, {});
+    return {std::from_range, times.values<std::int64_t>()};
+}
+
+bool StoredStream::fileIsThere() const {
+    const QFileInfo file(details[fileKey].toString());
+    return file.exists() && file.size() == details[fileBytesKey].toInteger(file.size());
+}
+
+QString StoredStream::existingFile() const {
+    const QString path = details[fileKey].toString();
+    if (fileIsThere()) return path;
+    fail((QFileInfo::exists(path) ? u"%1 has changed since it was imported."_s
+                                  : u"%1 is missing. If it has moved, import it from where it is now."_s)
+             .arg(path));
 }
 
 qint64 Recording::durationUs() const {
@@ -45,13 +64,13 @@ QString Recording::fingerprint() const {
 std::shared_ptr<Stream> openStream(Recording recording) {
     const StreamKind& kind = streamKinds().get(recording.kind);
     if (recording.onDisk)
-        return kind.open(recording.details, [file = recording.onDisk, read = recording.onDisk->reader()](
-                                                const std::string& name, RowRange rows) { return read(name, rows); });
+        return kind.open({recording.details, [file = recording.onDisk, read = recording.onDisk->reader()](
+                                                 const std::string& name, RowRange rows) { return read(name, rows); }});
     auto arrays = std::make_shared<const NamedArrays>(std::move(recording.arrays));
-    return kind.open(recording.details, [arrays](const std::string& name, RowRange rows) {
-        const Array& array = arrayNamed(*arrays, name);
-        return array.visit([&](auto values) { return rowsOf(values, array.shape(), rows); });
-    });
+    return kind.open({recording.details, [arrays](const std::string& name, RowRange rows) {
+                          const Array& array = arrayNamed(*arrays, name);
+                          return array.visit([&](auto values) { return rowsOf(values, array.shape(), rows); });
+                      }});
 }
 
 qsizetype frameAt(std::span<const std::int64_t> frameTimes, qint64 timeUs) {

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "core/base/array.h"
+#include "core/jobs/job_context.h"
 #include "core/registry.h"
+#include "core/store/cache.h"
 
+#include <QImage>
 #include <QJsonObject>
 #include <QMap>
 
@@ -31,22 +34,53 @@ using ArrayReader = std::function<Array(const std::string& name, RowRange rows)>
 /// The array that holds each frame's time.
 inline constexpr const char* timesArray = "times_us";
 
+/// Among a stream's details: the file or folder that holds its frames, if those are not copied, and the file's size.
+inline constexpr auto fileKey = "file"_L1;
+inline constexpr auto fileBytesKey = "file_bytes"_L1;
+/// Likewise: its frames are only numbered, and so are taken to come at assumedRate, or to be those of the clip's video.
+inline constexpr auto untimedKey = "untimed"_L1;
+inline constexpr double assumedRate = 30;
+
+/// What a stream is opened from.
+struct StoredStream {
+    QJsonObject details;
+    ArrayReader arrays;
+    Cache cache;
+
+    std::vector<std::int64_t> frameTimes() const;
+    /// Whether the file that it refers to is there, and of the size that it had.
+    bool fileIsThere() const;
+    /// That file. Throws if it has gone or changed.
+    QString existingFile() const;
+};
+
 /// An open stream of any kind. Each kind's subclass adds reading by time range.
-class Stream {
+class Stream : public std::enable_shared_from_this<Stream> {
 public:
     virtual ~Stream() = default;
     virtual const std::vector<std::int64_t>& frameTimes() const = 0;
     /// How much moves in each frame, in the kind's own units.
-    virtual std::vector<float> activity() const = 0;
+    virtual std::vector<float> activity(const JobContext& job) const = 0;
     /// The times of signals from outside, such as triggers, in order.
     virtual std::vector<std::int64_t> marks() const { return {}; }
+    /// A small picture of it, or none.
+    virtual QImage thumbnail(QSize /*room*/) const { return {}; }
+
+    /// Where what is worked out from it may be kept.
+    virtual Cache cache() const { return {}; }
+
+    /// For what has to keep it open.
+    template <typename Kind>
+    std::shared_ptr<const Kind> shareAs() const {
+        return std::dynamic_pointer_cast<const Kind>(shared_from_this());
+    }
 };
 
 struct StreamKind {
     QString name;
     QString noun;         ///< As in "a clip with ...".
     QString activityName; ///< What its activity is.
-    std::function<std::shared_ptr<Stream>(const QJsonObject& details, ArrayReader arrays)> open;
+    std::function<std::shared_ptr<Stream>(StoredStream stored)> open;
 };
 
 Registry<StreamKind>& streamKinds();

@@ -62,6 +62,10 @@ NdArray PickleValue::toArray() const {
     return arrayFrom(&itemOf(state, 1), itemOf(state, 2), itemOf(state, 3).number != 0, itemOf(state, 4));
 }
 
-Pickle::Pickle(QByteArray contents) : contents_(std::move(contents)), root_(unpickle(contents_, values_)) {}
+Pickle::Pickle(QByteArray contents, Tensors tensors) : contents_(std::move(contents)) {
+    QByteArrayView rest = contents_;
+    root_ = unpickle(rest, values_, tensors);
+    size_ = contents_.size() - rest.size();
+}
 
 } // namespace kinelens

@@ -32,16 +32,22 @@ struct PickleValue {
 /// The data in a pickle of any protocol. One that names anything but containers and NumPy arrays is refused.
 class Pickle {
 public:
-    explicit Pickle(QByteArray contents);
+    /// Whether it may also name PyTorch's tensors, whose values lie outside it.
+    enum class Tensors : bool { Refused, Allowed };
+
+    explicit Pickle(QByteArray contents, Tensors tensors = Tensors::Refused);
     Q_DISABLE_COPY_MOVE(Pickle)
     ~Pickle() = default;
 
     const PickleValue& root() const { return *root_; }
+    /// How many of the bytes were its own.
+    qsizetype size() const { return size_; }
 
 private:
     QByteArray contents_;
     std::deque<PickleValue> values_;
-    const PickleValue* root_;
+    const PickleValue* root_ = nullptr;
+    qsizetype size_ = 0;
 };
 
 } // namespace kinelens

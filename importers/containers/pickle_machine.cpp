@@ -42,7 +42,8 @@ QString unescaped(QByteArrayView escaped, bool unicode) {
 
 class Machine {
 public:
-    Machine(QByteArrayView contents, std::deque<PickleValue>& values) : rest_(contents), values_(values) {}
+    Machine(QByteArrayView& rest, std::deque<PickleValue>& values, Pickle::Tensors tensors)
+        : rest_(rest), values_(values), allowsTensors_(tensors == Pickle::Tensors::Allowed) {}
 
     const PickleValue* run() {
         for (auto code = take<quint8>(); code != '.'; code = take<quint8>())
@@ -236,8 +237,11 @@ private:
         static const QRegularExpression data(
             uR"(\A(numpy\.(ndarray|dtype|_?core\.(multiarray\.(_reconstruct|scalar)|numeric\._frombuffer))|_codecs\.encode)"
             uR"(|collections\.(OrderedDict|defaultdict)|(builtins|__builtin__)\.(list|dict|set|frozenset|bytes|bytearray))\z)"_s);
+        static const QRegularExpression tensor(
+            uR"(\Atorch\.(_utils\._rebuild_(tensor(_v2)?|parameter)|(Float|Half|Double|Long)Storage)\z)"_s);
         const QByteArray full = module.toByteArray().append('.').append(name);
-        if (!data.match(QString::fromUtf8(full)).hasMatch())
+        if (const QString text = QString::fromUtf8(full);
+            !text.contains(data) && !(allowsTensors_ && text.contains(tensor)))
             fail(u"It asks for %1, which is code and not data. Nothing was run."_s.arg(
                 inQuotes(QString::fromUtf8(full.left(100)))));
         return push({.type = Name, .bytes = full});
@@ -248,18 +252,26 @@ private:
             const QByteArrayView module = takeLine();
             return pushName(module, takeLine()) && code == 'c';
         }
+        if (code == 'Q') return allowsTensors_; // what is kept elsewhere stays as the key that names it
         if (code != 0x93 && code != 'b' && code != 'R') return false;
         const PickleValue* second = pop();
         if (code == 'b') return (top().state = second) != nullptr;
         const PickleValue* first = pop();
         if (code == 0x93) return pushName(first->bytes, second->bytes);
         if (first->type != Name || second->items.size() > 8) damaged();
-        if (first->bytes.toLower().endsWith("dict")) return push({.type = Dict});
+        if (first->bytes.toLower().endsWith("dict")) {
+            PickleValue dict{.type = Dict};
+            if (first->bytes.endsWith("OrderedDict") && !second->items.empty()) // Python 2 gave it its pairs
+                for (const PickleValue* pair : second->items.front()->items)
+                    if (pair->items.size() == 2) dict.items.append_range(pair->items);
+            return push(std::move(dict));
+        }
         return push({.type = Call, .bytes = first->bytes, .items = second->items});
     }
 
-    QByteArrayView rest_;
+    QByteArrayView& rest_;
     std::deque<PickleValue>& values_;
+    bool allowsTensors_;
     std::vector<PickleValue*> stack_;
     std::vector<std::size_t> marks_;
     std::unordered_map<quint64, PickleValue*> memo_;
@@ -267,8 +279,8 @@ private:
 
 } // namespace
 
-const PickleValue* unpickle(QByteArrayView contents, std::deque<PickleValue>& values) {
-    return Machine(contents, values).run();
+const PickleValue* unpickle(QByteArrayView& rest, std::deque<PickleValue>& values, Pickle::Tensors tensors) {
+    return Machine(rest, values, tensors).run();
 }
 
 } // namespace kinelens

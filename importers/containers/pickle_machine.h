@@ -5,6 +5,7 @@
 namespace kinelens {
 
 /// Follows a pickle's opcodes, and returns the value that they build. Strings refer into `contents`.
-const PickleValue* unpickle(QByteArrayView contents, std::deque<PickleValue>& values);
+/// `rest` moves past the pickle.
+const PickleValue* unpickle(QByteArrayView& rest, std::deque<PickleValue>& values, Pickle::Tensors tensors);
 
 } // namespace kinelens

@@ -15,17 +15,27 @@ QString keyOf(const QString& text) {
 
 Dataset readDataset(const QString& path) {
     const QJsonObject json = readJsonObject(path);
-    const auto pattern = attempt([&] { return NamePattern(json[u"pattern"].toString()); });
+    QStringList words; // keys that are not numbers, which the pattern could not otherwise tell from what is around them
+    for (const QJsonValue entry : json[u"classes"].toArray())
+        if (const QString key = entry[u"key"].toString(entry[u"name"].toString());
+            !entry[u"key"].isDouble() && attributeValue(key).typeId() == QMetaType::QString)
+            words << key;
+    const auto pattern = attempt([&] {
+        return NamePattern(json[u"pattern"].toString(),
+                           words.size() == json[u"classes"].toArray().size() ? words : QStringList());
+    });
     if (!pattern) fail(u"%1: %2"_s.arg(path, pattern.error().message));
     const QString name = QFileInfo(path).completeBaseName();
     Dataset dataset{.name = name,
                     .title = json[u"title"].toString(name),
                     .pattern = *pattern,
+                    .endings = json[u"endings"].toObject().toVariantMap(),
                     .skipLists = json[u"skip_lists"].toString()};
     for (const QJsonValue entry : json[u"classes"].toArray()) {
         const QString className = entry[u"name"].toString();
-        const QString key = entry[u"key"].toVariant().toString();
-        if (className.isEmpty() || key.isEmpty()) fail(u"%1: each class needs a \"key\" and a \"name\"."_s.arg(path));
+        const QString key = entry[u"key"].isUndefined() ? className : entry[u"key"].toVariant().toString();
+        if (className.isEmpty() || key.isEmpty())
+            fail(u"%1: each class needs a \"name\", and a \"key\" that is not empty."_s.arg(path));
         dataset.classNames << className;
         dataset.classByKey.insert(keyOf(key), className);
     }
@@ -44,6 +54,11 @@ Dataset readDataset(const QString& path) {
 
 std::optional<QMap<QString, QString>> Dataset::read(const QString& path) const {
     auto fields = pattern.match(path);
+    for (const auto& [ending, own] : endings.asKeyValueRange())
+        if (const QString stem = withoutExtension(path); !fields && stem.endsWith(ending, Qt::CaseInsensitive)) {
+            const QString sibling = stem.chopped(ending.size()) + own.toString();
+            if ((fields = pattern.match(sibling))) fields->insert(u"id"_s, sibling.section(u'/', -1));
+        }
     if (!fields || !fields->contains(u"class"_s) || classByKey.isEmpty()) return fields;
     const QString className = classByKey.value(keyOf(fields->value(u"class"_s)));
     if (className.isEmpty()) return {};

@@ -19,9 +19,12 @@ struct Dataset {
     QStringList classNames;
     QHash<QString, QString> classByKey;
     QList<StandardSplit> splits;
+    QVariantMap
+        endings;       ///< How the names of a clip's other files end, each with the ending that the pattern has there.
     QString skipLists; ///< A wildcard for the files in which its authors list clips to leave out.
 
-    /// The fields of a file's name, with the class's name in place of its key.
+    /// The fields of a file's name, with the class's name in place of its key. One that has another of the
+    /// endings gets the id of the file that it belongs to.
     std::optional<QMap<QString, QString>> read(const QString& path) const;
 };
 

@@ -25,7 +25,7 @@ QString literalText(const QString& text) {
 
 } // namespace
 
-NamePattern::NamePattern(const QString& pattern) {
+NamePattern::NamePattern(const QString& pattern, const QStringList& classes) {
     static const QRegularExpression field(uR"(\{\s*(?:\*|(\w+)(:d)?)\s*\})"_s,
                                           QRegularExpression::UseUnicodePropertiesOption);
     const QString text = pattern.trimmed().replace(u'\\', u'/').normalized(QString::NormalizationForm_C);
@@ -40,7 +40,7 @@ NamePattern::NamePattern(const QString& pattern) {
         addToBoth(literalText(text.mid(done, found.capturedStart() - done)));
         done = found.capturedEnd();
         if (!found.hasCaptured(1)) {
-            addToBoth(u"[^/]*"_s);
+            addToBoth(classes.isEmpty() ? u"[^/]*"_s : u"[^/]*?"_s);
             continue;
         }
         const QString written = found.captured(1).toLower();
@@ -50,6 +50,13 @@ NamePattern::NamePattern(const QString& pattern) {
         if (!isFreeText && builtInFieldNames().contains(name))
             refuse(u"Queries already use the name %1. Give that field another."_s.arg(inQuotes(name)));
         fields_ << name;
+        if (name == u"class" && !found.hasCaptured(2) && !classes.isEmpty()) {
+            QStringList choices = classes;
+            std::ranges::transform(choices, choices.begin(),
+                                   [](const QString& key) { return QRegularExpression::escape(key); });
+            addToBoth(u'(' + choices.join(u'|') + u')');
+            continue;
+        }
         const QString stopping =
             found.hasCaptured(2) ? u"([0-9]+)"_s : u"([^/%1]+?)"_s.arg(signsBeside(text, found.capturedStart(), done));
         strict += stopping;

@@ -13,7 +13,8 @@ namespace kinelens {
 class NamePattern {
 public:
     /// Throws UsageError, saying what is wrong with the pattern.
-    explicit NamePattern(const QString& pattern);
+    /// With `classes`, {class} is the longest of those that fits.
+    explicit NamePattern(const QString& pattern, const QStringList& classes = {});
 
     std::optional<QMap<QString, QString>> match(const QString& path) const;
 

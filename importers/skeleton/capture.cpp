@@ -45,7 +45,8 @@ void markZerosMissing(Skeletons& skeletons) {
 }
 
 Array timesOf(const Capture& capture, const ReadOptions& options) {
-    const double rate = options.framesPerSecond > 0 ? options.framesPerSecond : capture.framesPerSecond;
+    const double rate =
+        options.framesPerSecond > 0 ? options.framesPerSecond : capture.framesPerSecond.value_or(assumedRate);
     const bool timed = !capture.seconds.empty() && options.framesPerSecond == 0;
     const std::vector<double>& ticks = timed ? capture.seconds : capture.frameNumbers;
     if (!(rate >= 0.001 && rate <= 100'000)) fail(u"Its rate, %1 frames a second, cannot be right."_s.arg(rate));
@@ -117,12 +118,15 @@ Recording toRecording(Capture capture, const ReadOptions& options) {
     RecordedSkeletons recorded{.times = timesOf(capture, options),
                                .confidence = std::move(capture.confidence),
                                .leastConfidence = capture.leastConfidence,
-                               .imageSize = capture.imageSize};
+                               .imageSize = capture.imageSize,
+                               .projection = capture.projection};
     recorded.skeletons = std::move(capture.skeletons);
     recorded.placement = placementOf(capture, recorded.trusted(), options, judged);
     Recording recording = recorded.toRecording();
     recording.notes = capture.notes + recording.notes;
     recording.judged = judged;
+    if (!capture.framesPerSecond && capture.seconds.empty() && options.framesPerSecond == 0)
+        recording.details[untimedKey] = true;
     // Labels made elsewhere count frames as the file does.
     if (!capture.frameNumbers.empty() && capture.frameNumbers.front() != 0)
         recording.details[u"first_frame"] = capture.frameNumbers.front();

@@ -16,7 +16,7 @@ struct Capture {
     const Layout* usualLayout = nullptr; ///< The one that the format mostly has with this many joints.
     bool zerosAreMissing = false;
 
-    double framesPerSecond = 30;
+    std::optional<double> framesPerSecond;
     std::vector<double> frameNumbers; ///< Where they do not count from 0 in ones.
     std::vector<double> seconds;      ///< Where the file times each frame.
 
@@ -24,6 +24,7 @@ struct Capture {
     double metresPerUnit = 0;
     bool floorIsLevel = false; ///< As in motion capture. A depth camera is often tilted.
     QSize imageSize;
+    std::optional<Projection> projection;
     QStringList notes;
 
     /// Makes room for the poses, all missing. Throws past the limits.

@@ -72,7 +72,7 @@ Capture readMediaPipe(const QString& path) {
         std::ranges::all_of(detections.front().points, [](QVector3D point) { return !(std::abs(point.z()) > 0); });
     Capture capture = followPeople(std::move(detections), layout, flat ? 2 : 3, numbers);
     if (capture.frameNumbers == numbers && seconds.size() == numbers.size()) capture.seconds = seconds;
-    capture.framesPerSecond = numberOf(file.root()["fps"]).value_or(capture.framesPerSecond);
+    capture.framesPerSecond = numberOf(file.root()["fps"]);
     capture.jointsAreNamed = layout.builtIn;
     capture.up = u"-y"_s;
     return capture;

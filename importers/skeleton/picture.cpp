@@ -8,7 +8,6 @@ namespace kinelens {
 
 QByteArray skeletonPicture(const Stream& stream, const WriteOptions& options) {
     constexpr int side = 640;
-    constexpr std::array<QRgb, 4> colours{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7};
     const qsizetype frame = checkedFrame(stream, options.frame.value_or(std::ssize(stream.frameTimes()) / 2));
     const qint64 time = stream.frameTimes()[frame];
     const Skeletons skeletons = dynamic_cast<const SkeletonStream&>(stream).read({.begin = time, .end = time + 1});
@@ -22,16 +21,7 @@ QByteArray skeletonPicture(const Stream& stream, const WriteOptions& options) {
     QImage image(side, side, QImage::Format_RGB32);
     image.fill(Qt::white);
     QPainter painter(&image);
-    painter.setRenderHint(QPainter::Antialiasing);
-    for (qsizetype person = 0; person < skeletons.people; ++person) {
-        const Pose pose = skeletons.pose(0, person);
-        painter.setPen(QPen(Qt::darkGray, 3, Qt::SolidLine, Qt::RoundCap));
-        for (const auto [from, to] : skeletons.layout->lines())
-            if (isPresent(pose[from] + pose[to])) painter.drawLine(place(pose[from]), place(pose[to]));
-        painter.setPen(QPen(QColor(colours.at(person % colours.size())), 10, Qt::SolidLine, Qt::RoundCap));
-        for (const QVector3D point : pose)
-            if (isPresent(point)) painter.drawPoint(place(point));
-    }
+    drawSkeletons(painter, skeletons, place, Qt::darkGray, 3);
     painter.end();
     QBuffer buffer;
     image.save(&buffer, "PNG");

@@ -10,11 +10,14 @@ add_library(kinelens_engine SHARED
     allocator.cpp
     engine.cpp
     tensors.cpp
+    networks/backbones.cpp
     networks/directed_graph_networks.cpp
     networks/event_graph_networks.cpp
     networks/event_image_networks.cpp
     networks/graph_networks.cpp
+    networks/picture_convolution.cpp
     networks/torch_network.cpp
+    networks/video_networks.cpp
     ops/graph_kernels.cpp
     ops/graph_ops.cpp
     ops/kernels.cpp

@@ -16,6 +16,7 @@ public:
         architectures.merge(directedGraphNetworks());
         architectures.merge(eventGraphNetworks());
         architectures.merge(eventImageNetworks());
+        architectures.merge(videoNetworks());
         const auto found = architectures.find(spec.architecture);
         if (found == architectures.end()) throw Error("There is no architecture \"" + spec.architecture + "\".");
         Initialiser initialiser(seed);

@@ -19,6 +19,7 @@ struct NetworkSpec {
     std::map<std::string, std::vector<std::int64_t>> sizes;
     NamedArrays constants; ///< Such as the body's graph.
     double dropout = 0;
+    std::map<std::string, double> rates; ///< Any other dropouts.
 
     std::int64_t size(const std::string& name) const { return sizes.at(name).at(0); }
 };
@@ -29,6 +30,8 @@ using StopRequested = std::function<bool()>;
 /// Every network keeps its last layer under these names, one row a class, so that rows can move between runs.
 inline constexpr const char* classifierWeight = "classifier.weight";
 inline constexpr const char* classifierBias = "classifier.bias";
+/// What the names of a pretrained part's weights start with, in a network that has one.
+inline constexpr const char* backbonePrefix = "backbone.";
 
 class Network {
 public:
@@ -37,7 +40,8 @@ public:
     /// The parameters and the running statistics.
     virtual NamedArrays weights() const = 0;
     virtual void setWeights(const NamedArrays& weights) = 0;
-    /// Returns "logits" and "features", and with `explain` the arrays that show what the network attended to.
+    /// Returns "logits" and "features", where its inputs give them, and with `explain` the arrays that show what the
+    /// network attended to.
     virtual NamedArrays infer(const NamedArrays& inputs, bool explain, const StopRequested& stop) = 0;
 };
 
@@ -62,6 +66,7 @@ struct TrainingPlan {
     BatchSource batches;
     std::uint64_t seed = 0;
     std::int64_t batchSize = 32;
+    std::int64_t atOnce = 0; ///< Above 0, a batch goes through in parts of this many, whose gradients add up.
     bool balanceClasses = false;
 
     std::string optimiser = "sgd";
@@ -90,7 +95,7 @@ public:
     virtual std::int64_t stepsPerEpoch() const = 0;
     /// Steps count from 0 across epochs. What a step does depends on the plan, the state and its index alone.
     virtual StepResult step(std::int64_t index, const StopRequested& stop) = 0;
-    /// The network's weights and the optimiser's memory.
+    /// The weights that change, and the optimiser's memory.
     virtual NamedArrays state() const = 0;
     virtual void restore(const NamedArrays& state) = 0;
 };

@@ -5,7 +5,8 @@
 namespace kinelens::engine {
 
 Tensor toTensor(const Array& array) {
-    Tensor tensor = at::empty(array.shape(), array.holds<float>() ? at::kFloat : at::kLong);
+    Tensor tensor = at::empty(
+        array.shape(), array.holds<float>() ? at::kFloat : (array.holds<std::uint8_t>() ? at::kByte : at::kLong));
     std::memcpy(tensor.data_ptr(), array.bytes().data(), array.bytes().size());
     return tensor;
 }

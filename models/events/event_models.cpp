@@ -8,12 +8,6 @@ namespace {
 
 using enum Setting::Type;
 
-QList<Setting> inherited(QList<Setting> settings) {
-    for (Setting& setting : settings)
-        setting.inherited = true;
-    return settings;
-}
-
 QList<Setting> eventSettings() {
     return inherited({
                {u"centre"_s, u"Move the events' mean to the middle"_s, Switch},

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Dataset(NamedTuple):
@@ -50,26 +50,52 @@ CHECKS = [
 ]
 
 
+def call(kinelens: str, command: str, project: Path, *arguments: str | Path) -> Any:
+    words = [kinelens, command, project, *arguments, "--json"]
+    return json.loads(subprocess.run(list(map(str, words)), check=True, stdout=subprocess.PIPE, text=True).stdout)
+
+
+def describe(report: Any) -> str:
+    low, high = report["interval"]
+    return f"{report['top1']:.1%} ({report['correct']} of {report['clips']}; {low:.1%} to {high:.1%})"
+
+
 def passes(check: Check, kinelens: str, projects: Path, data: Path) -> bool:
     dataset, project = DATASETS[check.dataset], projects / check.dataset
-
-    def call(command: str, *arguments: str | Path) -> str:
-        words = [kinelens, command, project, *arguments, "--json"]
-        return subprocess.run(list(map(str, words)), check=True, stdout=subprocess.PIPE, text=True).stdout
-
-    call("import", data / dataset.folder)
-    labelled = sum(clip["label"] is not None for clip in json.loads(call("list")))
+    call(kinelens, "import", project, data / dataset.folder)
+    labelled = sum(clip["label"] is not None for clip in call(kinelens, "list", project))
     start = time.monotonic()
-    report = json.loads(call("train", "--run", check.run, "--resume", *check.flags.split()))
+    report = call(kinelens, "train", project, "--run", check.run, "--resume", *check.flags.split())
     minutes = (time.monotonic() - start) / 60
     whole = labelled == dataset.clips and report["clips"] == dataset.test_clips
     met: bool = whole and report["top1"] >= check.least_accuracy and minutes < check.most_minutes
-    low, high = report["interval"]
     print(
-        f"{check.dataset} {check.run}: {report['top1']:.1%} ({report['correct']} of {report['clips']}; "
-        f"{low:.1%} to {high:.1%}), {report['parameters']} parameters, {minutes:.1f} min: "
+        f"{check.dataset} {check.run}: {describe(report)}, {report['parameters']} parameters, {minutes:.1f} min: "
         f"{'met' if met else 'MISSED'} {check.least_accuracy:.0%}",
         flush=True,
+    )
+    return met
+
+
+def two_streams_pass(kinelens: str, project: Path, data: Path) -> bool:
+    """The time runs from the import to the last fusion, flow included."""
+    start = time.monotonic()
+    call(kinelens, "import", project, data / "video/ucf101_7")
+    reports = {}
+    for stream in ("rgb", "flow"):
+        flags = ("--model", "lrdcn", "--input", stream, "--run", stream, "--resume")
+        reports[stream] = call(kinelens, "train", project, *flags)
+    made = {run["run"] for run in call(kinelens, "runs", project)}
+    for name, weights in (("1:1", "1,1"), ("1:2", "1,2")):
+        if name not in made:
+            call(kinelens, "fuse", project, "rgb", "flow", "--run", name, "--weights", weights)
+        reports[name] = call(kinelens, "report", project, "--run", name)
+    minutes = (time.monotonic() - start) / 60
+    met = minutes < 30 and all(reports[name]["clips"] == 63 and reports[name]["top1"] >= 0.9 for name in ("1:1", "1:2"))
+    for name, report in reports.items():
+        print(f"ucf101_7 {name}: {describe(report)}")
+    print(
+        f"ucf101_7: {minutes:.1f} min in all: {'met' if met else 'MISSED'} 90% for both fusions in 30 min", flush=True
     )
     return met
 
@@ -77,15 +103,17 @@ def passes(check: Check, kinelens: str, projects: Path, data: Path) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kinelens")
-    parser.add_argument("--only", choices=sorted({check.group for check in CHECKS}))
+    parser.add_argument("--only", choices=sorted({"video", *(check.group for check in CHECKS)}))
     parser.add_argument("--keep", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
     if "KINELENS_TEST_DATA" not in os.environ:
-        sys.exit("Set KINELENS_TEST_DATA to the folder that holds skeleton/ and events/.")
+        sys.exit("Set KINELENS_TEST_DATA to the folder that holds skeleton/, events/ and video/.")
     data = Path(os.environ["KINELENS_TEST_DATA"])
     chosen = [check for check in CHECKS if arguments.only in (None, check.group)]
     with tempfile.TemporaryDirectory() as scratch:
         results = [passes(check, arguments.kinelens, arguments.keep or Path(scratch), data) for check in chosen]
+        if arguments.only in (None, "video"):
+            results.append(two_streams_pass(arguments.kinelens, (arguments.keep or Path(scratch)) / "ucf101_7", data))
     return 0 if all(results) else 1
 
 

@@ -81,7 +81,7 @@ private Q_SLOTS:
         QVERIFY(QDir(path("in")).removeRecursively() && QDir().rename(from, path("elsewhere")));
         const Project moved = Project::open(path("elsewhere"));
         const auto stream = moved.openStream(loadCatalog(moved).clip(u"a"_s).streams.first());
-        QCOMPARE(std::ssize(stream->activity()), perform(SyntheticAction::Waving, 1, 1).frames());
+        QCOMPARE(std::ssize(stream->activity({})), perform(SyntheticAction::Waving, 1, 1).frames());
     }
 
     void ntuBringsItsClassesSplitsAndSkipList() {

@@ -39,7 +39,7 @@ class EventWindowTest : public QObject {
 private Q_SLOTS:
     void initTestCase() {
         JobContext job;
-        writeSyntheticRecordings(folder_.filePath(u"clips"_s), 12, 1, job, true);
+        writeSyntheticRecordings(folder_.filePath(u"clips"_s), 12, 1, job, {.events = true});
         const Project project = Project::openOrCreate(folder_.filePath(u"project"_s));
         VERIFY_CONTAINS(importPaths(project, {folder_.filePath(u"clips"_s)}).summary(), "192 recordings in 96 clips");
         train(project,

@@ -6,12 +6,13 @@ import tempfile
 from pathlib import Path
 
 import bench_events
+import bench_video
 from bench_skeletons import bench_skeletons
 
 
 def main() -> None:
     if "KINELENS_TEST_DATA" not in os.environ:
-        sys.exit("Set KINELENS_TEST_DATA to the folder that holds skeleton/ and events/.")
+        sys.exit("Set KINELENS_TEST_DATA to the folder that holds skeleton/, events/ and video/.")
     data = Path(os.environ["KINELENS_TEST_DATA"])
     parts = {
         "skeletons": (bench_skeletons, data / "skeleton"),
@@ -19,6 +20,9 @@ def main() -> None:
         "event-graphs": (bench_events.bench_graphs, data / "events"),
         "event-training": (bench_events.bench_steps, data / "events"),
         "event-long": (bench_events.bench_long_recording, data / "events/expelliarmus/evt3_sample.raw"),
+        "flow": (bench_video.bench_flow, data / "video"),
+        "video-scoring": (bench_video.bench_scoring, data / "video"),
+        "video-window": (bench_video.bench_window, data / "video"),
     }
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"There is no part {min(unknown)}. Choose from: {', '.join(parts)}.")

@@ -113,6 +113,42 @@ private Q_SLOTS:
         window_.reset();
     }
 
+    /// The project's first clip is a long video.
+    void stepThroughVideo() {
+        openProject();
+        const auto& view = dynamic_cast<const StreamView&>(*child(window_.get(), "video view")->parentWidget());
+        const auto shows = [&] { return !view.isLoading(); };
+        Playhead& playhead = current().playhead();
+        double seconds = 0;
+        constexpr int jumps = 10, steps = 500;
+        for (int jump = 1; jump <= jumps; ++jump)
+            seconds += timed([&] { playhead.seek(playhead.durationUs() * (7 * jump % 23) / 23); }, shows);
+        row(u"jump until the frame is there"_s, seconds / jumps);
+        playhead.seek(playhead.durationUs() / 2);
+        waitUntil("the frame and the activity are there",
+                  [&] { return shows() && !current().streams().first().activity.empty(); });
+        for (const Qt::Key key : {Qt::Key_Left, Qt::Key_Right}) {
+            std::vector<double> waits;
+            for (int step = 0; step < steps; ++step) { // as a key that is held down repeats
+                waits.push_back(timed([&] { press(key); }, shows));
+                QTest::qWait(std::max(1, qRound(33 - 1000 * waits.back())));
+            }
+            std::ranges::sort(waits);
+            const QString way = key == Qt::Key_Left ? u"back"_s : u"forward"_s;
+            row(u"a step %1, the median"_s.arg(way), waits[steps / 2]);
+            row(u"a step %1, the longest of %2"_s.arg(way).arg(steps), waits.back());
+        }
+        const auto flowCaption = [&] {
+            return dynamic_cast<const StreamView&>(*child(window_.get(), "flow view")->parentWidget()).caption();
+        };
+        row(u"show flow, until its preview is there"_s,
+            timed([] { press(Qt::Key_L, Qt::ControlModifier); }, [&] { return !flowCaption().isEmpty(); }));
+        row(u"then until TV-L1 is there"_s, timed([] {}, [&] { return flowCaption().startsWith(u"TV-L1"); }));
+        playhead.setPlaying(true);
+        watchPlayback(u"video and flow"_s);
+        window_.reset();
+    }
+
     void wholeLoop() {
         openProject();
         waitUntil("the network is loaded", [&] { return hasAttention(); });

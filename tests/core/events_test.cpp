@@ -55,7 +55,7 @@ private Q_SLOTS:
             RC_ASSERT(std::ranges::all_of(joined, [&](const Event& event) { return event.t - events[0].t < cut; }));
             joined.append_range(stream->read({.begin = cut}, EventStream::As::Recorded));
             RC_ASSERT(joined == events);
-            const std::vector<float> rates = stream->activity();
+            const std::vector<float> rates = stream->activity({});
             const double counted =
                 std::accumulate(rates.begin(), rates.end(), 0.0) * static_cast<double>(stream->frameUs()) / 1e6;
             RC_ASSERT(std::abs(counted - static_cast<double>(events.size())) < 0.1);

@@ -1,6 +1,7 @@
 #include "widgets/dialogs/import_dialog.h"
 
 #include "core/events/stored_events.h"
+#include "core/flow/flow_stream.h"
 #include "core/skeleton/recorded_skeletons.h"
 #include "core/skeleton/upright.h"
 #include "importers/events/column_guess.h"
@@ -119,6 +120,7 @@ void ImportDialog::addReadOptions(DialogForm* form) {
     up_ = form->addChoice(u"Up"_s, upAxes(), judged);
     axes_ = form->addText(u"Array axes"_s, u"from the shape, or such as NCTVM"_s);
     rate_ = form->addText(u"Frames a second"_s, u"from the files, or else 30"_s);
+    bound_ = form->addText(u"Flow's bound"_s, u"20 pixels, for denseflow's images"_s);
     columns_ = form->addText(u"Columns"_s, u"as guessed, or such as x,y,t,-p"_s);
     columns_->setToolTip(u"The order in a table of events. _ passes over a column, and -p says that 1 is OFF."_s);
     timeUnit_ = form->addChoice(u"Unit of time"_s, timeUnits(), u"as guessed"_s);
@@ -133,21 +135,29 @@ void ImportDialog::offerOptionsFor(const FoundFiles& found) {
         return !found.problems.isEmpty() ||
                std::ranges::any_of(found.files, [&](const FoundFile& file) { return file.importer->kind == kind; });
     };
-    constexpr int skeletonRows = 4;
+    constexpr int rateRow = 3, boundRow = 4;
     for (int row = 0; row < options_->rowCount(); ++row)
-        options_->setRowVisible(row, has(row < skeletonRows ? skeletonKindName : eventsKindName));
+        options_->setRowVisible(row, has(row <= rateRow ? skeletonKindName : eventsKindName));
+    options_->setRowVisible(boundRow, has(flowKindName));
+    if (std::ranges::any_of(found.files, [](const FoundFile& file) { return file.importer->fileForEachFrame; }))
+        options_->setRowVisible(rateRow, true);
 }
 
 ImportRequest ImportDialog::request() const {
-    bool isNumber = false;
-    const double rate = rate_->text().replace(u',', u'.').toDouble(&isNumber);
+    // What is no number is out of every range, and the check says so.
+    const auto numberIn = [](const QLineEdit* edit) {
+        bool isNumber = false;
+        const double number = edit->text().replace(u',', u'.').toDouble(&isNumber);
+        return isNumber || edit->text().trimmed().isEmpty() ? number : -1;
+    };
     return {.paths = paths_,
             .pattern = pattern_->text(),
             .labels = labels_->text().trimmed(),
             .options = {.layout = choiceOf(layout_),
                         .up = choiceOf(up_),
                         .axes = axes_->text().trimmed(),
-                        .framesPerSecond = isNumber || rate_->text().trimmed().isEmpty() ? rate : -1,
+                        .framesPerSecond = numberIn(rate_),
+                        .flowBound = numberIn(bound_),
                         .columns = columns_->text().trimmed(),
                         .timeUnit = choiceOf(timeUnit_),
                         .sensor = sensor_->text().trimmed(),

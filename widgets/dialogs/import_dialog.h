@@ -43,6 +43,7 @@ private:
     QComboBox* up_ = nullptr;
     QLineEdit* axes_ = nullptr;
     QLineEdit* rate_ = nullptr;
+    QLineEdit* bound_ = nullptr;
     QLineEdit* columns_ = nullptr;
     QComboBox* timeUnit_ = nullptr;
     QLineEdit* sensor_ = nullptr;

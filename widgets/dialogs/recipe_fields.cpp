@@ -15,7 +15,7 @@ RecipeFields::RecipeFields(const OpenProject& project, DialogForm* form, QObject
     : QObject(parent), form_(form), model_(form->addChoice(u"Model"_s, models().names())),
       preset_(form->addChoice(u"Preset"_s, presetNames())), input_(form->addChoice(u"Input"_s, {})),
       teacher_(form->addChoice(u"Teacher"_s, project.runNames(RunState::Finished), u"none"_s)),
-      init_(form->addChoice(u"Start from"_s, project.runNames(RunState::Finished), u"random weights"_s)),
+      init_(form->addChoice(u"Start from"_s, project.runNames(RunState::Finished), u"no run"_s)),
       where_(form->addText(u"Clips"_s, u"all, or a query: class in (writing, reading)"_s)),
       split_(form->addChoice(u"Split"_s, splitChoices(project.splitNames()), u"the default"_s)),
       test_(form->addText(u"Or test on"_s, u"a query: subject in (2, 4)"_s)),
@@ -34,6 +34,13 @@ RecipeFields::RecipeFields(const OpenProject& project, DialogForm* form, QObject
     showModel({});
     for (const QComboBox* box : {model_, preset_})
         connect(box, &QComboBox::currentIndexChanged, this, [this] { showModel({}); });
+    // A preset can differ by input. What the user has changed stays.
+    connect(input_, &QComboBox::activated, this, [this] {
+        QJsonObject changed;
+        for (const auto& [name, text] : settings_->changes().asKeyValueRange())
+            changed[name] = text;
+        showModel(changed);
+    });
     connect(init_, &QComboBox::currentIndexChanged, this,
             [this] { settings_->hideInherited(!choiceOf(init_).isEmpty()); });
     connect(test_, &QLineEdit::textChanged, this, [this] { split_->setEnabled(test_->text().trimmed().isEmpty()); });
@@ -65,8 +72,8 @@ void RecipeFields::fill(const Recipe& recipe) {
     test_->setText(recipe.test);
     validation_->setText(recipe.validation);
     seed_->setValue(static_cast<int>(recipe.seed));
-    showModel(recipe.settings);
     choose(input_, recipe.input);
+    showModel(recipe.settings);
 }
 
 void RecipeFields::setModelOpen(bool open) const {
@@ -82,7 +89,8 @@ void RecipeFields::showModel(const QJsonObject& values) {
     for (QComboBox* box : {teacher_, init_})
         box->setEnabled(model_->isEnabled() && !model.parts);
     // If a preset file of the user's is broken, the check says so.
-    const QJsonObject preset = attempt([&] { return model.preset(choiceOf(preset_)); }).value_or(QJsonObject());
+    const QJsonObject preset =
+        attempt([&] { return model.preset(choiceOf(preset_), choiceOf(input_)); }).value_or(QJsonObject());
     settings_->showSettings(model, preset, values);
     settings_->hideInherited(!choiceOf(init_).isEmpty());
 }

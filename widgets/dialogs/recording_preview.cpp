@@ -18,8 +18,7 @@ constexpr qint64 previewRows = 1'000'000;
 struct RecordingPreview::Loaded {
     QString kind;
     QString facts;
-    std::shared_ptr<const SceneContent> content;
-    std::vector<std::int64_t> times;
+    std::shared_ptr<const Stream> stream;
     qint64 durationUs = 0;
 };
 
@@ -37,10 +36,7 @@ RecordingPreview::RecordingPreview() : facts_(quietLabel({}, Wrap::Yes)) {
     facts_->setMinimumHeight(4 * fontMetrics().lineSpacing());
     layout->addWidget(facts_);
     setFixedWidth(320);
-    connect(&playhead_, &Playhead::moved, this, [this] {
-        for (SceneWidget* view : std::as_const(views_))
-            view->change().setTime(playhead_.timeUs());
-    });
+    connect(&playhead_, &Playhead::moved, this, &RecordingPreview::followPlayhead);
 }
 
 void RecordingPreview::showFile(const FoundFile* file) {
@@ -50,8 +46,8 @@ void RecordingPreview::showFile(const FoundFile* file) {
         showLoaded(Loaded());
         return;
     }
-    const auto load = [found = *file](JobContext&) {
-        Recording recording = found.read({.mostRows = previewRows});
+    const auto load = [found = *file](JobContext& job) {
+        Recording recording = found.read({.mostRows = previewRows, .onRows = [&](qint64) { job.stopIfCancelled(); }});
         QStringList facts;
         for (const QString& key : {u"frames"_s, u"people"_s, u"joints"_s, u"layout"_s, u"width"_s, u"height"_s})
             if (recording.details.contains(key))
@@ -61,12 +57,7 @@ void RecordingPreview::showFile(const FoundFile* file) {
                                    .filter(u" ")
                                    .join(u'\n'),
                       .durationUs = std::min(recording.durationUs(), previewUs)};
-        const std::shared_ptr<Stream> stream = openStream(std::move(recording));
-        const SceneKind& kind = sceneKinds().get(loaded.kind);
-        const SceneRequest start = kind.request(*stream, 0, {});
-        loaded.content = kind.load(*stream, start);
-        loaded.durationUs = std::min(loaded.durationUs, start.range.end);
-        loaded.times = stream->frameTimes();
+        loaded.stream = openStream(std::move(recording));
         return loaded;
     };
     loading_ = jobs_.start(Lane::Playback, {}, this, load, [this, request](const Result<Loaded>& loaded) {
@@ -77,13 +68,35 @@ void RecordingPreview::showFile(const FoundFile* file) {
 void RecordingPreview::showLoaded(const Result<Loaded>& result) {
     const Loaded loaded = result.value_or(Loaded());
     facts_->setText(result ? loaded.facts : result.error().message);
+    kind_ = loaded.kind;
+    stream_ = loaded.stream;
+    shown_.reset();
     for (const auto& [kind, view] : views_.asKeyValueRange()) {
-        if (loaded.content) view->setVisible(kind == loaded.kind);
-        view->change().setContent(loaded.content, true);
+        if (stream_) view->setVisible(kind == kind_);
+        view->change().setContent(nullptr, true);
     }
-    playhead_.setClip(loaded.times, loaded.durationUs);
+    playhead_.setClip(stream_ ? stream_->frameTimes() : std::vector<std::int64_t>(), loaded.durationUs);
     playhead_.setSpeed(playhead_.watchableSpeed());
-    playhead_.setPlaying(loaded.content != nullptr);
+    playhead_.setPlaying(stream_ != nullptr);
+}
+
+void RecordingPreview::followPlayhead() {
+    if (!stream_) return;
+    SceneWidget* view = views_[kind_];
+    view->change().setTime(playhead_.timeUs());
+    const SceneKind& kind = sceneKinds().get(kind_);
+    const SceneRequest wanted = kind.request(*stream_, playhead_.timeUs(), {.detail = view->scene().detail()});
+    if (shown_ == wanted || std::exchange(busy_, true)) return;
+    jobs_.start(
+        Lane::Playback, {}, this, [&kind, stream = stream_, wanted](JobContext&) { return kind.load(*stream, wanted); },
+        [this, view, wanted, stream = stream_](const Result<std::shared_ptr<const SceneContent>>& content) {
+            busy_ = false;
+            if (stream == stream_) {
+                view->change().setContent(content.value_or(nullptr), !std::exchange(shown_, wanted));
+                if (!content) facts_->setText(content.error().message);
+            }
+            followPlayhead();
+        });
 }
 
 } // namespace kinelens

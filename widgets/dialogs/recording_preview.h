@@ -2,6 +2,7 @@
 
 #include "actions/import/find_files.h"
 #include "core/jobs/job_queue.h"
+#include "viz/scene.h"
 #include "widgets/state/playhead.h"
 
 #include <QWidget>
@@ -25,12 +26,17 @@ public:
 private:
     struct Loaded;
     void showLoaded(const Result<Loaded>& result);
+    void followPlayhead();
 
     QMap<QString, SceneWidget*> views_; ///< By kind.
     QLabel* facts_;
     Playhead playhead_;
     std::shared_ptr<Job> loading_;
     int request_ = 0;
+    QString kind_;
+    std::shared_ptr<const Stream> stream_;
+    std::optional<SceneRequest> shown_;
+    bool busy_ = false;
     JobQueue jobs_;
 };
 

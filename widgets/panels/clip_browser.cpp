@@ -50,12 +50,12 @@ void ClipBrowser::setUpTable() {
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
     table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     table_->verticalHeader()->hide();
-    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+    table_->setIconSize(Thumbnails::size);
     QHeaderView* header = table_->horizontalHeader();
     header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     header->setHighlightSections(false);
     header->setStretchLastSection(true);
-    header->setResizeContentsPrecision(200);
+    header->setResizeContentsPrecision(40);
     header->setSortIndicator(-1, Qt::AscendingOrder);
     header->setSortIndicatorClearable(true);
     table_->setSortingEnabled(true);
@@ -124,12 +124,14 @@ void ClipBrowser::afterReset() {
     const qsizetype all = project_.catalog().clips().size();
     const QString total = counted(all, u"clip"_s);
     count_->setText(model_->rowCount() == all ? total : u"%1 of %2"_s.arg(QString::number(model_->rowCount()), total));
+    const QSize picture = model_->hasThumbnails() ? Thumbnails::size + QSize(6, 2) : QSize(0, 0);
+    table_->verticalHeader()->setDefaultSectionSize(std::max(fontMetrics().height() + 6, picture.height()));
     if (model_->rowCount() > 0 && std::exchange(sizedColumns_, model_->columns()) != model_->columns()) {
         table_->resizeColumnsToContents();
         const int widest = fontMetrics().horizontalAdvance(u"S001C001P001R001A001 "_s) + 8;
         for (int column = 0; column < model_->columnCount(); ++column)
-            table_->setColumnWidth(column,
-                                   std::min(table_->columnWidth(column), column == 0 ? widest : 7 * widest / 8));
+            table_->setColumnWidth(
+                column, std::min(table_->columnWidth(column), column == 0 ? widest + picture.width() : 7 * widest / 8));
     }
     if (model_->rowCount() == 0) current_.show({});
     selectRow(std::max(0, model_->rowOf(current_.id())));

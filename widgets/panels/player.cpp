@@ -1,15 +1,17 @@
 #include "widgets/panels/player.h"
 
+#include "core/flow/flow_stream.h"
+#include "core/video/video_stream.h"
 #include "widgets/charts/layer_charts.h"
 #include "widgets/common/icons.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/panels/stage.h"
 #include "widgets/panels/stream_view.h"
 #include "widgets/panels/timeline.h"
 #include "widgets/panels/view_controls.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QSplitter>
 #include <QToolButton>
 
 namespace kinelens {
@@ -27,16 +29,18 @@ QToolButton* buttonFor(QAction* action, const QString& icon) {
 } // namespace
 
 Player::Player(OpenProject& project, CurrentClip& current, const Commands& commands)
-    : Panel(u"View"_s), project_(project), current_(current), stage_(new QSplitter), empty_(quietLabel({}, Wrap::Yes)),
+    : Panel(u"View"_s), project_(project), current_(current), stage_(new Stage), empty_(quietLabel({}, Wrap::Yes)),
       matrix_(new GraphMatrix), channels_(new ChannelStrip), controls_(new ViewControls(current, commands)) {
     empty_->setAlignment(Qt::AlignCenter);
     empty_->setBackgroundRole(QPalette::Base);
     empty_->setAutoFillBackground(true);
-    stage_->addWidget(empty_);
+    QSplitter& spaces = stage_->group(Stage::Group::Spaces);
+    spaces.addWidget(empty_);
     // Made now, since a window is rebuilt, with a flicker, when it gets its first OpenGL widget.
     for (const SceneKind& kind : sceneKinds())
-        stage_->addWidget(views_.emplaceBack(new StreamView(kind, project, current)));
-    stage_->addWidget(matrix_);
+        stage_->group(kind.isPicture ? Stage::Group::Pictures : Stage::Group::Spaces)
+            .addWidget(views_.emplaceBack(new StreamView(kind, project, current)));
+    spaces.addWidget(matrix_);
     body()->addWidget(stage_, 1);
     body()->addWidget(new Timeline(project, current));
     body()->addWidget(channels_);
@@ -47,10 +51,7 @@ Player::Player(OpenProject& project, CurrentClip& current, const Commands& comma
         if (current_.streams().isEmpty()) showStreams();
     });
     connect(&current, &CurrentClip::inspectionChanged, this, &Player::showInspection);
-    connect(controls_, &ViewControls::changed, this, [this] {
-        showInspection();
-        stage_->setSizes(QList<int>(stage_->count(), stage_->width()));
-    });
+    connect(controls_, &ViewControls::changed, this, &Player::showInspection);
     showStreams();
     showInspection();
 }
@@ -118,6 +119,7 @@ void Player::showInspection() {
         channels_->setVisible(!current_.explanation().channels.empty());
         showInputs();
     }
+    showFlow();
     for (StreamView* view : views_ + inputViews_)
         view->setOverlays(controls_->overlays());
 }
@@ -132,24 +134,38 @@ void Player::showInputs() {
         const QList<StreamInfo>& streams = current_.clip()->streams;
         const StreamInfo info = *std::ranges::find(streams, inspection.inputKind, &StreamInfo::kind);
         if (index == inputViews_.size()) {
-            stage_->insertWidget(stage_->indexOf(matrix_), inputViews_.emplaceBack(new StreamView(
-                                                               sceneKinds().get(info.kind), project_, current_)));
+            QSplitter& spaces = stage_->group(Stage::Group::Spaces);
+            spaces.insertWidget(spaces.indexOf(matrix_), inputViews_.emplaceBack(new StreamView(
+                                                             sceneKinds().get(info.kind), project_, current_)));
             inputViews_.last()->show();
-            stage_->setSizes(QList<int>(stage_->count(), stage_->width()));
         }
         inputViews_[index]->showStream({.info = info, .stream = inputs[index].stream}, inputs[index].title);
     }
 }
 
+void Player::showFlow() {
+    StreamView* view = *std::ranges::find(views_, flowKindName, &StreamView::kind);
+    const bool wanted =
+        flow_.stream && (controls_->overlays().flow != FlowStyle::Hidden || current_.stream(videoKindName) == nullptr);
+    view->setVisible(wanted);
+    // A view that is hidden has no stream, and so computes nothing.
+    if (view->stream() != (wanted ? flow_.stream : nullptr)) view->showStream(wanted ? flow_ : OpenStream());
+    stage_->arrange();
+}
+
 void Player::showStreams() {
-    const QList<OpenStream>& streams = current_.streams();
     for (StreamView* view : std::as_const(views_)) {
-        const auto stream =
-            std::ranges::find(streams, view->kind(), [](const OpenStream& open) { return open.info.kind; });
-        view->setVisible(stream != streams.end());
-        view->showStream(stream != streams.end() ? *stream : OpenStream());
+        if (view->kind() == flowKindName) continue;
+        const OpenStream* stream = current_.stream(view->kind());
+        view->setVisible(stream != nullptr);
+        view->showStream(stream != nullptr ? *stream : OpenStream());
     }
-    empty_->setVisible(streams.isEmpty());
+    flow_ = {};
+    for (const QLatin1StringView kind : {videoKindName, flowKindName})
+        if (const OpenStream* source = current_.stream(kind))
+            flow_ = {.info = source->info, .stream = flowOf(*source->stream)};
+    empty_->setVisible(current_.streams().isEmpty());
+    showFlow();
     if (project_.isLoaded() && project_.catalog().clips().isEmpty())
         empty_->setText(u"This project has no clips yet. Drop recordings here, or choose Import."_s);
     else

@@ -5,12 +5,12 @@
 #include "widgets/state/current_clip.h"
 
 class QLabel;
-class QSplitter;
 
 namespace kinelens {
 
 class ChannelStrip;
 class GraphMatrix;
+class Stage;
 class StreamView;
 class ViewControls;
 
@@ -24,15 +24,17 @@ public:
 private:
     void addTransport(const Commands& commands);
     void showStreams();
+    void showFlow();
     void showInspection();
     void showInputs();
 
     OpenProject& project_;
     CurrentClip& current_;
-    QSplitter* stage_;
+    Stage* stage_;
     QLabel* empty_;
     QList<StreamView*> views_;
     QList<StreamView*> inputViews_;
+    OpenStream flow_; ///< The clip's own, or that of its video.
     GraphMatrix* matrix_;
     ChannelStrip* channels_;
     ViewControls* controls_;

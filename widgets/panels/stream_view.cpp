@@ -11,6 +11,7 @@ StreamView::StreamView(const SceneKind& kind, OpenProject& project, CurrentClip&
     : kind_(kind), project_(project), current_(current), view_(new SceneWidget(kind.makeScene())),
       footer_(new QSpacerItem(0, 0)) {
     view_->setObjectName(kind.name + u" view"_s);
+    view_->onChange = [this] { load(); };
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -29,6 +30,7 @@ StreamView::StreamView(const SceneKind& kind, OpenProject& project, CurrentClip&
 void StreamView::setOverlays(Overlays overlays) {
     overlays_ = overlays;
     view_->change().setOverlays(overlays);
+    showLegend();
     if (sliders_ != nullptr) sliders_->showFor(overlays);
     fitFooter();
     load();
@@ -38,6 +40,7 @@ void StreamView::showStream(const OpenStream& stream, const QString& title) {
     title_ = title;
     stream_ = stream;
     ++streamNumber_;
+    if (finishing_) finishing_->cancel();
     requested_.reset();
     needsFraming_ = true;
     followPlayhead();
@@ -58,23 +61,46 @@ void StreamView::followPlayhead() {
 void StreamView::load() {
     // One at a time, and then the latest wish: a drag would otherwise queue many, or cancel each before it shows.
     if (!stream_.stream || loading_) return;
-    const SceneRequest request = kind_.request(*stream_.stream, stream_.info.toStreamTime(current_.playhead().timeUs()),
-                                               {.overlays = overlays_,
-                                                .input = explanation().input,
-                                                .moved = sliders_ != nullptr ? sliders_->moved() : QJsonObject()});
+    const qint64 clipUs = current_.playhead().timeUs();
+    SceneRequest wanted{.overlays = overlays_,
+                        .input = explanation().input,
+                        .moved = sliders_ != nullptr ? sliders_->moved() : QJsonObject(),
+                        .detail = view_->scene().detail()};
+    if (const OpenStream* companion = current_.stream(kind_.companionKind)) {
+        wanted.companion = companion->stream;
+        wanted.companionUs = companion->info.toStreamTime(clipUs);
+    }
+    const SceneRequest request = kind_.request(*stream_.stream, stream_.info.toStreamTime(clipUs), wanted);
     if (std::exchange(requested_, request) == request) return;
     loading_ = project_.jobs().start(
         Lane::Playback, {}, this,
         [&kind = kind_, stream = stream_.stream, request](JobContext&) { return kind.load(*stream, request); },
-        [this, number = streamNumber_](const Result<std::shared_ptr<const SceneContent>>& content) {
+        [this, request, number = streamNumber_](const Result<std::shared_ptr<const SceneContent>>& content) {
             loading_.reset();
             if (number == streamNumber_) {
                 view_->change().setContent(content.value_or(nullptr), std::exchange(needsFraming_, false));
                 contentCaption_ = content ? (*content)->caption : QString();
                 if (content && sliders_ != nullptr) sliders_->showUsed((*content)->used);
+                if (content && (*content)->unfinished) finish(request);
                 if (!content) Q_EMIT project_.failed(content.error().message);
                 showLegend();
             }
+            load();
+        });
+}
+
+void StreamView::finish(const SceneRequest& request) {
+    if (finishing_) return;
+    finishing_ = project_.jobs().start(
+        Lane::Flow, {}, this,
+        [&kind = kind_, stream = stream_.stream, request](JobContext& job) { kind.finish(*stream, request, job); },
+        [this](const Result<void>& done) {
+            finishing_.reset();
+            if (!done && !done.error().cancelled) {
+                Q_EMIT project_.failed(done.error().message);
+                return;
+            }
+            requested_.reset();
             load();
         });
 }
@@ -88,7 +114,8 @@ void StreamView::showExplanation() {
 void StreamView::showLegend() {
     legend_.reset();
     if (!explanation().parts.empty() && view_->scene().showsWeights())
-        legend_ = legendOf(kind_.partName + u' ' + explanation().measure, attentionScale(explanation().parts));
+        legend_ =
+            legendOf((kind_.partName + u' ' + explanation().measure).trimmed(), attentionScale(explanation().parts));
     fitFooter();
     update();
 }
@@ -124,7 +151,7 @@ void StreamView::paintEvent(QPaintEvent* /*event*/) {
         painter.drawText(line, (title_.isEmpty() ? Qt::AlignRight : Qt::AlignHCenter) | Qt::AlignVCenter, text);
         return;
     }
-    const QString hint = u"Drag to orbit, scroll to zoom"_s;
+    const QString hint = u"Drag to %1, scroll to zoom"_s.arg(kind_.isPicture ? u"pan" : u"orbit");
     painter.setPen(palette().color(QPalette::PlaceholderText));
     if (fontMetrics().horizontalAdvance(hint) < line.width())
         painter.drawText(line, Qt::AlignRight | Qt::AlignVCenter, hint);

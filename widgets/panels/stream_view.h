@@ -18,6 +18,7 @@ public:
     StreamView(const SceneKind& kind, OpenProject& project, CurrentClip& current);
 
     const QString& kind() const { return kind_.name; }
+    const std::shared_ptr<const Stream>& stream() const { return stream_.stream; }
     void showStream(const OpenStream& stream, const QString& title = {});
     void setOverlays(Overlays overlays);
 
@@ -34,6 +35,7 @@ private:
     const Explanation& explanation() const;
     void followPlayhead();
     void load();
+    void finish(const SceneRequest& request);
     void showExplanation();
     void showLegend();
     void fitFooter();
@@ -51,6 +53,7 @@ private:
     std::optional<SceneRequest> requested_; ///< What is loaded, or on its way.
     bool needsFraming_ = false;
     std::shared_ptr<Job> loading_;
+    std::shared_ptr<Job> finishing_;
     int streamNumber_ = 0;
     std::optional<Legend> legend_;
 };

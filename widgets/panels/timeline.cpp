@@ -4,28 +4,37 @@
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <QPainterPath>
 
 namespace kinelens {
 namespace {
 
 constexpr int activityHeight = 16;
 constexpr int attentionHeight = 13;
+constexpr int scoresHeight = 40;
 
 } // namespace
 
 Timeline::Timeline(const OpenProject& project, CurrentClip& current) : project_(project), current_(current) {
     setAccessibleName(u"Timeline"_s);
-    const auto fit = [this] { setFixedHeight(qRound(stripsArea().height()) + fontMetrics().height() + 3); };
+    const auto fit = [this] {
+        // Between two clips there are none for a moment, and the views should not jump.
+        if (!current_.isInspecting()) hasScores_ = !current_.explanation().curves.isEmpty();
+        setFixedHeight(qRound(stripsArea().height()) + fontMetrics().height() + 3);
+        update();
+    };
     fit();
     connect(&current, &CurrentClip::streamsArrived, this, fit);
     setCursor(Qt::SizeHorCursor);
     connect(&current.playhead(), &Playhead::moved, this, qOverload<>(&QWidget::update));
-    connect(&current, &CurrentClip::inspectionChanged, this, qOverload<>(&QWidget::update));
+    connect(&current, &CurrentClip::activityArrived, this, fit);
+    connect(&current, &CurrentClip::inspectionChanged, this, fit);
 }
 
 QRectF Timeline::stripsArea() const {
     const bool hasIntervals = current_.clip() != nullptr && !current_.clip()->intervals.isEmpty();
-    return QRect(0, 0, width(), activityHeight + (hasIntervals ? 2 : 1) * attentionHeight);
+    return QRect(0, 0, width(),
+                 activityHeight + (hasIntervals ? 2 : 1) * attentionHeight + (hasScores_ ? scoresHeight : 0));
 }
 
 QRectF Timeline::attentionArea() const {
@@ -51,12 +60,12 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     const QRectF legendArea(QPointF(6, strips.bottom()), QPointF(width() - 6, height()));
     // That of the stream which the run looks at.
     const QList<OpenStream>& streams = current_.streams();
-    const auto inspected =
-        std::ranges::find(streams, current_.explanation().kind, [](const OpenStream& open) { return open.info.kind; });
-    const OpenStream& stream = inspected != streams.end() ? *inspected : streams.first();
+    const OpenStream* inspected = current_.stream(current_.explanation().kind);
+    const OpenStream& stream = inspected != nullptr ? *inspected : streams.first();
     const float most = paintActivity(painter, stream);
     paintIntervals(painter);
     paintMarks(painter);
+    paintScores(painter, stream);
     QString key = u"Grey: "_s + streamKinds().get(stream.info.kind).activityName;
     if (most >= 100)
         key += u" to "_s + (most < 1e6F ? u"%1k"_s.arg(most / 1e3F, 0, 'g', 3) : u"%1M"_s.arg(most / 1e6F, 0, 'g', 3));
@@ -115,6 +124,38 @@ void Timeline::paintIntervals(QPainter& painter) const {
         painter.drawText(place, Qt::AlignCenter,
                          painter.fontMetrics().elidedText(project_.catalog().className(interval.label), Qt::ElideRight,
                                                           qFloor(place.width())));
+    }
+    painter.restore();
+}
+
+void Timeline::paintScores(QPainter& painter, const OpenStream& stream) const {
+    const QList<Explanation::ClassCurve>& curves = current_.explanation().curves;
+    const QRectF area = stripsArea().adjusted(0, stripsArea().height() - scoresHeight + attentionHeight, 0, -1);
+    const qsizetype now = frameAt(stream.stream->frameTimes(), stream.info.toStreamTime(current_.playhead().timeUs()));
+    QFont small = font();
+    small.setPixelSize(attentionHeight - 2);
+    painter.save();
+    painter.setFont(small);
+    painter.setRenderHint(QPainter::Antialiasing);
+    double keyAt = 6;
+    for (qsizetype rank = 0; rank < curves.size(); ++rank) {
+        const std::vector<float>& values = curves[rank].values;
+        if (values.size() != stream.stream->frameTimes().size()) continue;
+        QPainterPath path;
+        bool joined = false;
+        for (int x = 0; x < width(); x += 2) {
+            const float value = values[frameUnder(stream, x + 0.5)];
+            const QPointF point(x, area.bottom() - area.height() * value);
+            if (!std::isnan(value)) joined ? path.lineTo(point) : path.moveTo(point);
+            joined = !std::isnan(value);
+        }
+        painter.setPen(QPen(seriesColour(rank, palette().color(QPalette::Base).lightness() < 128), 1.5));
+        painter.drawPath(path);
+        const QFontMetrics metrics = painter.fontMetrics();
+        const QString name = metrics.elidedText(curves[rank].name, Qt::ElideRight, width() / 3 - 50);
+        painter.drawText(QPointF(keyAt, area.top() - 3),
+                         std::isnan(values[now]) ? name : name + u' ' + percent(values[now]));
+        keyAt += metrics.horizontalAdvance(name + u" 100.0%  "_s);
     }
     painter.restore();
 }

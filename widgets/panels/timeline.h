@@ -6,8 +6,8 @@
 
 namespace kinelens {
 
-/// The clip from start to end: how much moves, its triggers and intervals, the run's attention to each frame, and the
-/// playhead. A drag scrubs.
+/// The clip from start to end: how much moves, its triggers and intervals, the run's attention to each frame and its
+/// scores there, and the playhead. A drag scrubs.
 class Timeline : public QWidget {
     Q_OBJECT
 
@@ -30,10 +30,12 @@ private:
     float paintActivity(QPainter& painter, const OpenStream& stream) const;
     void paintMarks(QPainter& painter) const;
     void paintIntervals(QPainter& painter) const;
+    void paintScores(QPainter& painter, const OpenStream& stream) const;
     void paintAttention(QPainter& painter, QRectF legendArea) const;
 
     const OpenProject& project_;
     CurrentClip& current_;
+    bool hasScores_ = false;
 };
 
 } // namespace kinelens

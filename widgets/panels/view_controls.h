@@ -17,9 +17,7 @@ class ViewControls : public QWidget {
 public:
     ViewControls(CurrentClip& current, const Commands& commands);
 
-    Overlays overlays() const {
-        return {.graph = graph_->isChecked(), .trails = trails_->isChecked(), .filters = filters_->isChecked()};
-    }
+    Overlays overlays() const;
     bool showsInputs() const { return inputs_->isChecked(); }
 
 Q_SIGNALS:
@@ -27,6 +25,7 @@ Q_SIGNALS:
 
 private:
     QAction* addSwitch(const Commands& commands, const QString& name, const QString& text, QKeyCombination key);
+    void addFlowChoice(const Commands& commands);
     void listLayers();
     void offerWhatApplies();
 
@@ -36,6 +35,10 @@ private:
     QAction* trails_;
     QAction* filters_;
     QAction* inputs_;
+    QAction* heat_;
+    QAction* skeleton_;
+    QComboBox* flow_;
+    bool flowWasChosen_ = false;
 };
 
 } // namespace kinelens

@@ -4,6 +4,8 @@
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
 
+#include <QIcon>
+
 namespace kinelens {
 namespace {
 
@@ -25,6 +27,9 @@ ClipTableModel::ClipTableModel(OpenProject& project, QObject* parent) : QAbstrac
     connect(&project, &OpenProject::labelsChanged, this, [this] {
         if (!rows_.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
     });
+    connect(&thumbnails_, &Thumbnails::arrived, this, [this] {
+        if (!rows_.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, 0), {Qt::DecorationRole});
+    });
     rebuild();
 }
 
@@ -42,6 +47,7 @@ Result<void> ClipTableModel::setFilter(const QString& query) {
 
         beginResetModel();
         filter_ = query;
+        hasThumbnails_ = thumbnails_.areOfUse();
         results_ = results;
         fields_ = fields;
         columns_ = QStringList{u"id"_s, u"label"_s};
@@ -119,6 +125,9 @@ QVariant ClipTableModel::data(const QModelIndex& index, int role) const {
     switch (role) {
     case Qt::DisplayRole:
         return (marksMistake ? u"× "_s : QString()) + displayText(value(column, clip));
+    case Qt::DecorationRole:
+        return index.column() == 0 && hasThumbnails_ ? QIcon(thumbnails_.of(project_.catalog().clips().at(clip)))
+                                                     : QVariant();
     case Qt::ToolTipRole:
         return plainToolTip(displayText(value(column, clip)));
     case Qt::ForegroundRole:

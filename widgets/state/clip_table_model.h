@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/query/query.h"
-#include "widgets/state/open_project.h"
+#include "widgets/state/thumbnails.h"
 
 #include <QAbstractTableModel>
 
@@ -21,6 +21,7 @@ public:
     void sortMistakesFirst();
 
     const QStringList& columns() const { return columns_; }
+    bool hasThumbnails() const { return hasThumbnails_; }
     QString clipId(int row) const;
     /// -1 if the filter hides the clip.
     int rowOf(const QString& clipId) const;
@@ -42,6 +43,8 @@ private:
     bool isMistake(qsizetype clip) const;
 
     OpenProject& project_;
+    mutable Thumbnails thumbnails_{project_};
+    bool hasThumbnails_ = false;
     std::shared_ptr<const RunResults> results_;
     QueryFields fields_;
     QStringList columns_;

@@ -11,6 +11,11 @@ const Clip* CurrentClip::clip() const {
     return id_.isEmpty() ? nullptr : &project_.catalog().clip(id_);
 }
 
+const OpenStream* CurrentClip::stream(const QString& kind) const {
+    const auto found = std::ranges::find(streams_, kind, [](const OpenStream& open) { return open.info.kind; });
+    return found == streams_.end() ? nullptr : &*found;
+}
+
 const Explanation& CurrentClip::explanation() const {
     static const Explanation none;
     const QList<Explanation>& layers = inspection_.layers;
@@ -58,10 +63,9 @@ void CurrentClip::openStreams() {
             QList<OpenStream> streams;
             for (const StreamInfo& info : infos) {
                 const auto stream = project.openStream(info);
-                streams << OpenStream{
-                    .info = info, .stream = stream, .activity = stream->activity(), .marks = stream->marks()};
+                streams << OpenStream{.info = info, .stream = stream, .marks = stream->marks()};
             }
-            // In the order of the kinds, so that real frames are stepped through before slices of events.
+            // Frames are stepped through in the first: a video's if there is one, and slices of events last.
             std::ranges::stable_sort(
                 streams, {}, [](const OpenStream& open) { return streamKinds().names().indexOf(open.info.kind); });
             return streams;
@@ -77,7 +81,24 @@ void CurrentClip::openStreams() {
                     times.push_back(open.info.toClipTime(time));
             }
             playhead_.setClip(std::move(times), durationUs);
+            measureActivity();
             Q_EMIT streamsArrived();
+        });
+}
+
+void CurrentClip::measureActivity() {
+    request(
+        Lane::Activity,
+        [streams = streams_](const Project&, JobContext& job) {
+            QList<std::vector<float>> curves;
+            for (const OpenStream& open : streams)
+                curves << open.stream->activity(job);
+            return curves;
+        },
+        [this](const QList<std::vector<float>>& curves) {
+            for (qsizetype index = 0; index < curves.size(); ++index)
+                streams_[index].activity = curves[index];
+            Q_EMIT activityArrived();
         });
 }
 

@@ -10,7 +10,7 @@ namespace kinelens {
 struct OpenStream {
     StreamInfo info;
     std::shared_ptr<const Stream> stream;
-    std::vector<float> activity;
+    std::vector<float> activity; ///< It comes later, since a video has to be decoded for it.
     std::vector<std::int64_t> marks;
 };
 
@@ -28,6 +28,8 @@ public:
 
     Playhead& playhead() { return playhead_; }
     const QList<OpenStream>& streams() const { return streams_; }
+    /// Null if the clip has none of that kind.
+    const OpenStream* stream(const QString& kind) const;
     const QList<Edit>& history() const { return history_; }
     /// Empty until it arrives.
     const Inspection& inspection() const { return inspection_; }
@@ -44,6 +46,7 @@ public:
 Q_SIGNALS:
     void changed();
     void streamsArrived();
+    void activityArrived();
     void inspectionChanged();
     void historyArrived();
 
@@ -52,6 +55,7 @@ private:
     template <typename Work, typename Done>
     void request(Lane lane, const Work& work, const Done& done);
     void openStreams();
+    void measureActivity();
     void inspect();
     void readHistory();
 

@@ -5,6 +5,17 @@
 
 namespace kinelens {
 
+namespace {
+
+qsizetype streamCount(const Catalog& catalog) {
+    qsizetype count = 0;
+    for (const Clip& clip : catalog.clips())
+        count += clip.streams.size();
+    return count;
+}
+
+} // namespace
+
 struct OpenProject::Update {
     std::optional<Catalog> catalog;
     QStringList splitNames;
@@ -96,7 +107,8 @@ void OpenProject::refresh() {
 void OpenProject::apply(const Update& update) {
     splitNames_ = update.splitNames;
     const bool clipsDiffer = update.catalog && (!loaded_ || update.catalog->clips().size() != catalog_.clips().size() ||
-                                                update.catalog->attributeNames() != catalog_.attributeNames());
+                                                update.catalog->attributeNames() != catalog_.attributeNames() ||
+                                                streamCount(*update.catalog) != streamCount(catalog_));
     if (update.catalog) catalog_ = *update.catalog;
     loaded_ = true;
     const bool runsDiffer = std::exchange(runs_, update.runs) != update.runs;

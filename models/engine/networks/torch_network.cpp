@@ -26,8 +26,8 @@ NamedArrays TorchNetwork::infer(const NamedArrays& inputs, bool explain, const S
     runStoppable(stop, [&] {
         const Output output = forward(toTensors(inputs), {.explain = explain});
         results = toArrays(output.explanation);
-        results["logits"] = toArray(output.logits);
-        results["features"] = toArray(output.features);
+        if (output.logits.defined()) results["logits"] = toArray(output.logits);
+        if (output.features.defined()) results["features"] = toArray(output.features);
     });
     return results;
 }

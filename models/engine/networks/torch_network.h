@@ -18,11 +18,19 @@ public:
 
     std::int64_t featureCount() const { return named_parameters()[classifierWeight].size(1); }
     NamedTensors tensors() const;
+    /// Whether a tensor of this name keeps its first value.
+    bool isFrozen(const std::string& name) const { return !frozen_.empty() && name.starts_with(frozen_); }
 
     std::int64_t parameterCount() const override;
     NamedArrays weights() const override { return toArrays(tensors()); }
     void setWeights(const NamedArrays& weights) override { copyInto(tensors(), weights); }
     NamedArrays infer(const NamedArrays& inputs, bool explain, const StopRequested& stop) override;
+
+protected:
+    void freeze(const std::string& layer) { frozen_ = layer + '.'; }
+
+private:
+    std::string frozen_;
 };
 
 using NetworkFactory = std::function<std::unique_ptr<TorchNetwork>(const NetworkSpec& spec, Initialiser& initialiser)>;
@@ -35,6 +43,7 @@ std::unique_ptr<TorchNetwork> makeNetwork(const NetworkSpec& spec, Initialiser& 
 
 Architectures eventGraphNetworks();
 Architectures eventImageNetworks();
+Architectures videoNetworks();
 Architectures graphNetworks();
 Architectures directedGraphNetworks();
 

@@ -28,7 +28,11 @@ public:
 
         optimiser_.clearGradients();
         StepResult result;
-        runStoppable(stop, [&] { result = computeGradients(draws); });
+        const std::size_t atOnce = plan_.atOnce > 0 ? plan_.atOnce : draws.size();
+        runStoppable(stop, [&] {
+            for (std::size_t first = 0; first < draws.size(); first += atOnce)
+                addGradients(draws.subspan(first, std::min(atOnce, draws.size() - first)), result);
+        });
         const double progress = (static_cast<double>(index) + 0.5) / static_cast<double>(stepsPerEpoch());
         optimiser_.step(rateAt(plan_.schedule, progress));
         return result;
@@ -51,13 +55,14 @@ private:
     NamedTensors learnedTensors() const {
         NamedTensors learned;
         for (const auto& item : network_.named_parameters())
-            learned[item.key()] = item.value();
+            if (!network_.isFrozen(item.key())) learned[item.key()] = item.value();
         if (adapter_.defined()) learned["adapter"] = adapter_;
         return learned;
     }
 
     NamedTensors stateTensors() const {
         NamedTensors all = network_.tensors();
+        std::erase_if(all, [&](const auto& entry) { return network_.isFrozen(entry.first); });
         all.merge(learnedTensors());
         for (const auto& [name, tensor] : optimiser_.memory())
             all["optimiser." + name] = tensor;
@@ -85,7 +90,8 @@ private:
                (plan_.temperature * plan_.temperature / static_cast<double>(logits.size(0)));
     }
 
-    StepResult computeGradients(std::span<const Draw> draws) {
+    void addGradients(std::span<const Draw> draws, StepResult& result) {
+        const double share = static_cast<double>(draws.size()) / static_cast<double>(batchSize());
         std::vector<std::int64_t> classes;
         for (const Draw& draw : draws)
             classes.push_back(plan_.labels[draw.sample]);
@@ -97,21 +103,20 @@ private:
         const Output output = network_.forward(toTensors(plan_.batches(draws)), pass);
         Tensor loss = at::cross_entropy_loss(output.logits, labels, {}, at::Reduction::Mean, /*ignore_index=*/-100,
                                              plan_.labelSmoothing);
-        StepResult result{.loss = loss.item<double>(),
-                          .samples = std::ssize(draws),
-                          .correct = output.logits.argmax(1).eq(labels).sum().item<std::int64_t>()};
+        result.loss += share * loss.item<double>();
+        result.samples += std::ssize(draws);
+        result.correct += output.logits.argmax(1).eq(labels).sum().item<std::int64_t>();
         if (teacher_ != nullptr) {
             const Tensor featureLoss = at::mse_loss(
                 adapter_.defined() ? at::linear(output.features, adapter_) : output.features, taught.features);
-            result.featureLoss = featureLoss.item<double>();
+            result.featureLoss += share * featureLoss.item<double>();
             loss = loss + plan_.distillationWeight * featureLoss;
             if (plan_.softTargetWeight > 0)
                 loss = loss + plan_.softTargetWeight * softTargetLoss(output.logits, taught.logits);
         }
         if (!std::isfinite(loss.item<double>()))
             throw Error("The loss is no longer a finite number. Train again with a lower rate.");
-        loss.backward();
-        return result;
+        (loss * share).backward();
     }
 
     TorchNetwork& network_;

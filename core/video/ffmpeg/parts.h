@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/video/codecs.h"
+#include "core/video/ffmpeg/handles.h"
+
+namespace kinelens::ffmpeg {
+
+ScannedVideo scan(const QString& path, const std::function<void()>& onPacket);
+std::unique_ptr<FrameSource> openFrames(const QString& path, std::shared_ptr<const FrameIndex> index, int threads);
+QByteArray encode(qsizetype frames, int framesPerSecond, const std::function<QImage(qsizetype frame)>& picture);
+
+Picture pictureOf(Frame frame, int turnDegrees, bool mirrored);
+/// Scales and converts colours, as the two frames' own fields ask.
+void convert(const AVFrame& source, AVFrame& target);
+
+} // namespace kinelens::ffmpeg

@@ -1,0 +1,84 @@
+#include "models/video/video_sample.h"
+
+#include <ranges>
+
+namespace kinelens {
+namespace {
+
+constexpr float unseen = std::numeric_limits<float>::quiet_NaN();
+
+/// The frames of the stream that start within a span.
+auto framesWithin(const std::vector<std::int64_t>& times, TimeRange span) {
+    return std::views::iota(std::ranges::lower_bound(times, span.begin) - times.begin(),
+                            std::ranges::lower_bound(times, span.end) - times.begin());
+}
+
+/// The time from shot to shot within a window.
+std::int64_t stepOf(const VideoSample& sample) {
+    const std::vector<std::int64_t>& view = sample.plan.views.front();
+    return view.size() > 1 ? sample.timeOf(view[1]) - sample.timeOf(view[0]) : 1;
+}
+
+/// The mean probabilities of the windows over each frame, for the three classes that reach highest.
+QList<Explanation::ClassCurve> curvesOf(const VideoSample& sample, Array probabilities) {
+    const std::vector<std::int64_t>& times = sample.stream->frameTimes();
+    const std::int64_t windows = probabilities.shape().at(0), length = std::ssize(sample.plan.windows) / windows;
+    std::vector<float> highest(probabilities.shape().at(1));
+    for (std::int64_t window = 0; window < windows; ++window) {
+        const std::span row = probabilities.row(window);
+        std::ranges::transform(row, row.begin(),
+                               [most = std::ranges::max(row)](float logit) { return std::exp(logit - most); });
+        const float sum = std::reduce(row.begin(), row.end());
+        for (std::size_t index = 0; index < row.size(); ++index)
+            highest[index] = std::max(highest[index], row[index] /= sum);
+    }
+    std::vector<qsizetype> order(std::from_range, std::views::iota(qsizetype{0}, std::ssize(highest)));
+    std::ranges::stable_sort(order, std::greater<>(), [&](qsizetype index) { return highest[index]; });
+
+    QList<Explanation::ClassCurve> curves;
+    for (const qsizetype index : order | std::views::take(3)) {
+        std::vector<float> sums(times.size()), counts(times.size());
+        for (std::int64_t window = 0; window < windows; ++window) {
+            const std::span shots = std::span(sample.plan.windows).subspan(window * length, length);
+            for (const qsizetype frame :
+                 framesWithin(times, {sample.timeOf(shots.front()), sample.timeOf(shots.back()) + stepOf(sample)})) {
+                sums[frame] += probabilities.row(window)[index];
+                ++counts[frame];
+            }
+        }
+        std::ranges::transform(sums, counts, sums.begin(), std::divides<>());
+        curves << Explanation::ClassCurve{.index = index, .values = sums};
+    }
+    return curves;
+}
+
+} // namespace
+
+Explanation explainVideo(const VideoSample& sample, const NamedArrays& outputs) {
+    const Array& maps = outputs.at("grad_cam");
+    const std::span shots = arrayNamed(outputs, "grad_cam_shots").values<std::int64_t>();
+    const std::vector<std::int64_t>& times = sample.stream->frameTimes();
+    Explanation explanation{
+        .title = u"Grad-CAM"_s,
+        .measure = u"Grad-CAM"_s,
+        .frames = std::vector(times.size(), unseen),
+        .partsAsPicture = {static_cast<int>(maps.shape().at(2)), static_cast<int>(maps.shape().at(1))},
+        .partsArea = sample.plan.shots[shots.front()].crop.area,
+        .curves = curvesOf(sample, arrayNamed(outputs, "window_logits"))};
+    // As shares of the clip's highest, since the values have no unit.
+    const float most = std::max(std::ranges::max(maps.values()), std::numeric_limits<float>::min());
+    explanation.parts.assign_range(maps.values() | std::views::transform([&](float value) { return value / most; }));
+
+    // Each map stands for the time up to the next, but not across what the windows left out.
+    const std::int64_t reach = stepOf(sample) * ((std::ssize(sample.plan.views.front()) - 1) / std::ssize(shots) + 2);
+    for (qsizetype index = 0; index < std::ssize(shots); ++index) {
+        TimeRange span{sample.timeOf(shots[index]), sample.timeOf(shots[index]) + reach};
+        if (index + 1 < std::ssize(shots)) span.end = std::min<qint64>(span.end, sample.timeOf(shots[index + 1]));
+        explanation.partSpans.push_back(span);
+        for (const qsizetype frame : framesWithin(times, span))
+            explanation.frames[frame] = std::ranges::max(maps.row(index)) / most;
+    }
+    return explanation;
+}
+
+} // namespace kinelens

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "models/model.h"
+
+namespace kinelens {
+
+QList<Model> videoModels();
+
+} // namespace kinelens

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "models/pipeline.h"
+#include "models/video/shot_plan.h"
+
+namespace kinelens {
+
+struct VideoSample final : Sample {
+    std::shared_ptr<const Stream> stream;
+    std::vector<qsizetype> frames;   ///< Those that may be used: the video's, or its flow's.
+    std::vector<std::int64_t> times; ///< Of all that those are among.
+    QSize shape;
+    ShotPlan plan;
+    Array features; ///< A row for each shot, if the backbone is frozen.
+
+    std::size_t bytes() const override { return features.bytes().size() + 100 * times.size(); }
+    std::int64_t timeOf(std::int64_t shot) const { return times[plan.shots[shot].frame]; }
+};
+
+/// From "window_logits", and from "grad_cam" for the shots in "grad_cam_shots", which are of the first view.
+Explanation explainVideo(const VideoSample& sample, const NamedArrays& outputs);
+
+} // namespace kinelens

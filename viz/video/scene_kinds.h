@@ -1,0 +1,10 @@
+#pragma once
+
+#include "viz/scene.h"
+
+namespace kinelens {
+
+SceneKind videoSceneKind();
+SceneKind flowSceneKind();
+
+} // namespace kinelens
