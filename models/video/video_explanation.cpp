@@ -52,6 +52,25 @@ QList<Explanation::ClassCurve> curvesOf(const VideoSample& sample, Array probabi
     return curves;
 }
 
+/// As shares of the highest. An LSTM leans on the first frame of any window, which says nothing about the clip, so each
+/// is the mean over half a window around it.
+std::vector<float> evenedOverWindows(const VideoSample& sample, std::span<const std::int64_t> shots,
+                                     const std::vector<float>& peaks, std::int64_t windows) {
+    const std::int64_t reach = stepOf(sample) * std::ssize(sample.plan.windows) / windows / 4;
+    std::vector<float> means;
+    for (const std::int64_t middle : shots) {
+        float sum = 0, count = 0;
+        for (std::size_t index = 0; index < shots.size(); ++index)
+            if (std::abs(sample.timeOf(shots[index]) - sample.timeOf(middle)) <= reach) {
+                sum += peaks[index];
+                ++count;
+            }
+        means.push_back(sum / count);
+    }
+    std::ranges::transform(means, means.begin(), [most = std::ranges::max(means)](float mean) { return mean / most; });
+    return means;
+}
+
 } // namespace
 
 Explanation explainVideo(const VideoSample& sample, const NamedArrays& outputs) {
@@ -65,9 +84,16 @@ Explanation explainVideo(const VideoSample& sample, const NamedArrays& outputs) 
         .partsAsPicture = {static_cast<int>(maps.shape().at(2)), static_cast<int>(maps.shape().at(1))},
         .partsArea = sample.plan.shots[shots.front()].crop.area,
         .curves = curvesOf(sample, arrayNamed(outputs, "window_logits"))};
-    // As shares of the clip's highest, since the values have no unit.
-    const float most = std::max(std::ranges::max(maps.values()), std::numeric_limits<float>::min());
-    explanation.parts.assign_range(maps.values() | std::views::transform([&](float value) { return value / most; }));
+    // The values have no unit. Each map is given as shares of its own highest, and the frames carry those highest.
+    constexpr float least = std::numeric_limits<float>::min();
+    std::vector<float> peaks;
+    for (qsizetype index = 0; index < std::ssize(shots); ++index) {
+        const float peak = peaks.emplace_back(std::max(std::ranges::max(maps.row(index)), least));
+        explanation.parts.append_range(maps.row(index) |
+                                       std::views::transform([&](float value) { return value / peak; }));
+    }
+    const std::vector<float> strengths =
+        evenedOverWindows(sample, shots, peaks, arrayNamed(outputs, "window_logits").shape().at(0));
 
     // Each map stands for the time up to the next, but not across what the windows left out.
     const std::int64_t reach = stepOf(sample) * ((std::ssize(sample.plan.views.front()) - 1) / std::ssize(shots) + 2);
@@ -76,7 +102,7 @@ Explanation explainVideo(const VideoSample& sample, const NamedArrays& outputs) 
         if (index + 1 < std::ssize(shots)) span.end = std::min<qint64>(span.end, sample.timeOf(shots[index + 1]));
         explanation.partSpans.push_back(span);
         for (const qsizetype frame : framesWithin(times, span))
-            explanation.frames[frame] = std::ranges::max(maps.row(index)) / most;
+            explanation.frames[frame] = strengths[index];
     }
     return explanation;
 }

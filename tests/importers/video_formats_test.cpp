@@ -92,9 +92,9 @@ private Q_SLOTS:
     void rangesDepthsAndPixelShapesAreHeeded() {
         const QString root = realData(u"video/awkward/"_s);
         if (root.isEmpty()) return;
-        QCOMPARE_LT(meanDifference(frameOf(root + u"torchcodec/bt601_full_range.mp4"_s),
-                                   frameOf(root + u"torchcodec/bt601_limited_range.mp4"_s)),
-                    3);
+        // Both store the same values for a red bar.
+        QCOMPARE(frameOf(root + u"torchcodec/bt601_full_range.mp4"_s).pixel(0, 100), qRgb(238, 14, 13));
+        QCOMPARE(frameOf(root + u"torchcodec/bt601_limited_range.mp4"_s).pixel(0, 100), qRgb(253, 0, 0));
         QCOMPARE_LT(meanDifference(frameOf(root + u"torchcodec/testsrc2_odd_height_and_width_vp9.mp4"_s),
                                    frameOf(root + u"torchcodec/testsrc2_odd_height_and_width_vp9_10bit.mp4"_s)),
                     3);

@@ -45,6 +45,7 @@ void ClipBrowser::setUpTable() {
     table_->setFrameShape(QFrame::NoFrame);
     table_->setShowGrid(false);
     table_->setWordWrap(false);
+    table_->setTextElideMode(Qt::ElideMiddle); // ids tend to differ at their ends
     table_->setTabKeyNavigation(false);
     table_->setAlternatingRowColors(true);
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);

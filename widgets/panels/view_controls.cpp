@@ -34,7 +34,7 @@ ViewControls::ViewControls(CurrentClip& current, const Commands& commands)
     heat_->setChecked(true);
     skeleton_->setChecked(true);
     addFlowChoice(commands);
-    for (const QString& name : {u"heat"_s, u"pose"_s, u"flow"_s})
+    for (const QString& name : {u"input"_s, u"heat"_s, u"pose"_s, u"flow"_s})
         findChild<QWidget*>(name)->hide();
 
     const auto choose = [this](int index) {
