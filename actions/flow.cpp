@@ -1,6 +1,6 @@
 #include "actions/flow.h"
 
-#include "actions/import/import.h"
+#include "actions/import/find_files.h"
 #include "core/files.h"
 #include "core/flow/flow_files.h"
 #include "core/flow/flow_pictures.h"
@@ -44,15 +44,25 @@ void clearFolder(const QDir& folder, bool overwrite) {
     makeFolder(folder.path());
 }
 
+std::shared_ptr<const VideoStream> onlyVideoAt(const QString& path, JobContext& job) {
+    QList<FoundFile> files = findFiles({.paths = {path}}, job).files;
+    files.removeIf([](const FoundFile& file) { return file.importer->kind != videoKindName; });
+    if (files.size() != 1)
+        refuse(u"%1 holds %2. Give one, or two pictures."_s.arg(path, counted(files.size(), u"video"_s)));
+    const auto recording =
+        attempt([&] { return files.first().read({.onRows = [&](qint64) { job.stopIfCancelled(); }}); });
+    if (!recording) fail(path + u": "_s + recording.error().message);
+    if (recording->details[u"frames"].toInteger() < 2) fail(u"%1 has only one frame."_s.arg(path));
+    return openStream(*recording)->shareAs<VideoStream>();
+}
+
 FlowResult writeVideo(const FlowRequest& request, JobContext& job) {
     const QString format = request.format.isEmpty() ? flowFormats().first() : request.format;
     if (!flowFormats().contains(format))
         refuse(u"There is no format %1. Choose from: %2."_s.arg(inQuotes(format), flowFormats().join(u", ")));
-    if (request.output.endsWith(u".flo", Qt::CaseInsensitive))
-        refuse(u"A .flo file holds the flow between two pictures. Give two, or a folder for a video's."_s);
-    const auto video = openStream(readRecording(request.inputs.first()).recording)->shareAs<VideoStream>();
-    if (!video || video->frameTimes().size() < 2)
-        fail(u"%1 is not a video of two frames or more."_s.arg(request.inputs[0]));
+    if (QStringList{u"flo"_s, u"png"_s}.contains(QFileInfo(request.output).suffix().toLower()))
+        refuse(u"One file holds the flow between two pictures. Give two, or a folder for a video's."_s);
+    const auto video = onlyVideoAt(request.inputs.first(), job);
     FlowResult result{.pairs = std::ssize(video->frameTimes()) - 1, .size = video->shape()};
     if (request.shortSide > 0) result.size.scale(request.shortSide, request.shortSide, Qt::KeepAspectRatioByExpanding);
     VideoFlow solver(video->openFrames(), result.size);

@@ -24,9 +24,12 @@ LoadedModel LoadedModel::of(const StoredRun& run) {
     return model;
 }
 
-const StreamInfo* LoadedModel::streamOf(const Clip& clip) const {
+const StreamInfo* LoadedModel::streamOf(const Project& project, const Clip& clip) const {
     const StreamInfo* stream = model->streamOf(clip, record.recipe.input);
-    return stream != nullptr && pipeline->objection(stream->details).isEmpty() ? stream : nullptr;
+    return stream != nullptr && pipeline->objection(stream->details).isEmpty() &&
+                   project.storedStream(*stream).fileIsThere()
+               ? stream
+               : nullptr;
 }
 
 NamedArrays LoadedModel::infer(std::vector<Showing> batch, bool explain, const JobContext& job) const {
@@ -50,9 +53,13 @@ SampleSet::SampleSet(const Project& project, const LoadedModel& model, QList<con
 
 std::shared_ptr<const Sample> SampleSet::sample(qsizetype index) {
     if (kept_[index]) return kept_[index];
-    const StreamInfo* stream = model_.streamOf(*clips_[index]);
+    const StreamInfo* stream = model_.model->streamOf(*clips_[index], model_.record.recipe.input);
     if (stream == nullptr) fail(u"The clip %1 has no stream that the model takes."_s.arg(inQuotes(clips_[index]->id)));
-    auto prepared = model_.pipeline->prepareFor(*model_.network, *project_.openStream(*stream), job_);
+    const auto result =
+        attempt([&] { return model_.pipeline->prepareFor(*model_.network, *project_.openStream(*stream), job_); });
+    job_.stopIfCancelled();
+    if (!result) fail(u"The clip %1: %2"_s.arg(inQuotes(clips_[index]->id), result.error().message));
+    const std::shared_ptr<const Sample>& prepared = *result;
     if (keptBytes_ < memoryBudget) {
         kept_[index] = prepared;
         keptBytes_ += prepared->bytes();

@@ -17,8 +17,8 @@ struct LoadedModel {
     static LoadedModel untrained(RunRecord record);
     static LoadedModel of(const StoredRun& run);
 
-    /// The clip's stream that this model reads, or null if it has none that fits.
-    const StreamInfo* streamOf(const Clip& clip) const;
+    /// The clip's stream that this model reads, or null if it has none that fits and can be opened.
+    const StreamInfo* streamOf(const Project& project, const Clip& clip) const;
 
     /// The network's outputs. The logits are the mean over the run's test samplings; the rest is of the plain samples.
     NamedArrays infer(std::vector<Showing> batch, bool explain, const JobContext& job) const;

@@ -27,8 +27,11 @@ void scoreMissingClips(const Project& project, const Catalog& catalog, const Sto
     }
     loadEngine().setThreadCount(0);
     const LoadedModel model = LoadedModel::of(run);
-    const qsizetype unfit = missing.removeIf([&](const Clip* clip) { return model.streamOf(*clip) == nullptr; });
-    if (unfit > 0) job.note(u"Left out %1 with no stream that the run takes."_s.arg(counted(unfit, u"clip"_s)));
+    const qsizetype unfit =
+        missing.removeIf([&](const Clip* clip) { return model.streamOf(project, *clip) == nullptr; });
+    if (unfit > 0)
+        job.note(u"Left out %1 with no stream that the run takes, or whose video is missing."_s.arg(
+            counted(unfit, u"clip"_s)));
     if (missing.isEmpty()) return;
     const Scores added = SampleSet(project, model, missing, job).score(u"Scoring"_s);
     scores.clips << added.clips;

@@ -9,6 +9,7 @@ add_library(kinelens_codecs MODULE
     video/ffmpeg/module.cpp
     video/ffmpeg/pictures.cpp
     video/ffmpeg/scan.cpp
+    video/ffmpeg/tone_map.cpp
     video/ffmpeg/video_file.cpp
 )
 kinelens_configure(kinelens_codecs core)

@@ -56,33 +56,38 @@ void applyFolderTrees(FoundFiles& found) {
     }
 }
 
+bool showsPictures(const FoundFile& file) {
+    return file.importer->kind == videoKindName || file.importer->kind == flowKindName;
+}
+
 void applyClassFolders(FoundFiles& found) {
-    QMap<QString, QList<FoundFile*>> folders;
+    QMap<QString, QList<FoundFile*>> folders; // each with its slash, so that what lies within one follows it
     for (FoundFile& file : found.files)
-        if ((file.importer->kind == videoKindName || file.importer->kind == flowKindName) && file.className.isEmpty())
-            folders[QFileInfo(file.path).path()] << &file;
+        if (showsPictures(file) && file.className.isEmpty()) folders[QFileInfo(file.container).path() + u'/'] << &file;
+    // Strays above all of the classes' folders are of no class. A folder within one of those is of that class.
+    if (!folders.isEmpty() && folders.lastKey().startsWith(folders.firstKey())) folders.erase(folders.begin());
+    const auto nameOf = [](const QString& folder) { return folder.section(u'/', -2, -2); };
     QStringList names;
     qsizetype fullest = 0;
-    for (const QString& folder : folders.keys()) {
-        const auto inner = folders.lowerBound(folder + u'/');
-        const QString name = QFileInfo(folder).fileName();
-        // Strays beside the classes' folders are of no class, and neither are the sides of a split.
-        if ((inner != folders.end() && inner.key().startsWith(folder + u'/')) ||
-            QString(name).remove(sideWord()).isEmpty()) {
-            folders.remove(folder);
+    for (auto folder = folders.begin(); folder != folders.end();) {
+        for (auto inner = std::next(folder); inner != folders.end() && inner.key().startsWith(folder.key());
+             inner = folders.erase(inner))
+            folder.value() << inner.value();
+        if (nameOf(folder.key()).remove(sideWord()).isEmpty()) { // a side of a split
+            folder = folders.erase(folder);
             continue;
         }
-        names << name;
+        names << nameOf(folder.key());
         QSet<QString> clips;
-        for (const FoundFile* file : folders.value(folder))
-            clips << file->name;
+        for (const FoundFile* file : std::as_const(*folder++))
+            clips << (file->importer->fileForEachFrame ? QFileInfo(file->container).fileName() : file->name);
         fullest = std::max(fullest, clips.size());
     }
     names.removeDuplicates();
     if (names.size() < 2 || fullest < 2) return; // a folder for each clip says nothing of classes
     for (const auto& [folder, files] : folders.asKeyValueRange())
         for (FoundFile* file : std::as_const(files))
-            offerClass(*file, QFileInfo(folder).fileName());
+            offerClass(*file, nameOf(folder));
     found.notes << u"The videos' classes are taken from their folders: %1."_s.arg(someOf(names));
 }
 

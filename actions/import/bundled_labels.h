@@ -9,6 +9,9 @@ namespace kinelens {
 /// From folders such as train/CLASS and test/CLASS, where both sides are there.
 void applyFolderTrees(FoundFiles& found);
 
+/// Whether it is video or flow.
+bool showsPictures(const FoundFile& file);
+
 /// Videos that lie in several folders take those folders' names.
 void applyClassFolders(FoundFiles& found);
 

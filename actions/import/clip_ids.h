@@ -19,12 +19,26 @@ public:
     /// out once.
     QString claimCopy(const FoundFile& file, const QString& fingerprint);
 
-    /// The file's name where that is unique, else its path below the imported folder, else that with a number.
+    /// The clip whose stream refers to this file's path, where something else now lies. Empty if there is none.
+    QString formerlyAt(const FoundFile& file) const { return changed_.value({file.path, file.importer->kind}); }
+
+    /// The file's name where that is unique, else the id of the recording of another kind whose path ends most like its
+    /// own, else its path below the imported folder, else that with a number.
     QString claimNew(const FoundFile& file);
 
 private:
     using Slot = std::pair<QString, QString>;
 
+    struct Namesake {
+        QString clipId;
+        QString path;
+    };
+
+    /// Empty unless one is nearer than the others, and in a folder of the same name.
+    QString nearestNamesake(const FoundFile& file) const;
+
+    QMultiHash<QString, Namesake> namesakes_; ///< By the name that they asked for.
+    QHash<Slot, QString> changed_;
     QHash<Slot, QString> unchanged_;   ///< By path and kind.
     QMultiHash<Slot, QString> copies_; ///< By file name and fingerprint.
     QSet<Slot> taken_;                 ///< Clip ids and roles.

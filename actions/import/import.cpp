@@ -135,6 +135,8 @@ private:
                 if (item.clipId.isEmpty()) continue;
                 storeClip(item.clipId, *item.file, item.file->className, members);
                 if (item.isNew) addStream(project_, item.clipId, item.stream);
+                if (const QString former = ids_.formerlyAt(*item.file); !former.isEmpty() && former != item.clipId)
+                    markSuperseded(former, item);
                 if (!item.isNew && item.recording->details.contains(fileKey)) relinkIfMissing(item);
                 if (!item.file->actionFrames.isEmpty() && !item.file->className.isEmpty()) storeActionFrames(item);
                 if (!item.file->intervals.isEmpty()) storeIntervals(item, members);
@@ -193,6 +195,18 @@ private:
         moved.details = project_.detailsToStore(item.recording->details);
         relinkStream(project_, item.clipId, moved);
         ++result_.relinked;
+    }
+
+    /// Its label may not be the new recording's, so it stays a clip of its own, which can no longer be opened.
+    void markSuperseded(const QString& clipId, const Item& item) {
+        StreamInfo old = *before_.clip(clipId).stream(item.file->importer->kind);
+        if (old.source.fingerprint == item.source.fingerprint) return;
+        old.details[supersededKey] = true;
+        relinkStream(project_, clipId, old);
+        result_.repairs << FileMessage{
+            item.file->path,
+            u"It has changed since it became the clip %1, which runs now leave out. It is now the clip %2."_s.arg(
+                inQuotes(clipId), inQuotes(item.clipId))};
     }
 
     void storeActionFrames(const Item& item) {

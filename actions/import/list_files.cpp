@@ -30,6 +30,14 @@ qsizetype forEachLine(const QString& path, const std::function<void(const QStrin
     return lines;
 }
 
+bool isNumber(const QString& text) {
+    return attributeValue(text).typeId() == QMetaType::LongLong;
+}
+
+QString folderOf(const FoundFile* file) {
+    return QFileInfo(file->container).dir().dirName();
+}
+
 class Lists {
 public:
     explicit Lists(FoundFiles& found) : found_(found) {
@@ -53,17 +61,19 @@ public:
     }
 
     void apply() {
+        const bool byFolders = classByNumber_.isEmpty() && numbersStandForFolders();
         for (const auto& [file, className] : offers_.asKeyValueRange())
             if (file->className.isEmpty() && file->intervals.isEmpty())
-                file->className = classByNumber_.value(className, className);
+                file->className = byFolders ? folderOf(file) : classByNumber_.value(className, className);
         for (const auto& [name, parts] : splits_.asKeyValueRange()) {
             if (clashing_.contains(name)) {
                 found_.notes << u"The lists put a recording on two sides, so they make no split%1."_s.arg(
                     name == bundledSplitName ? QString() : u' ' + inQuotes(name));
                 continue;
             }
+            const bool hasTest = std::ranges::contains(parts, Part::Test);
             for (const auto& [file, part] : parts.asKeyValueRange())
-                file->member.splits.insert(name, part);
+                file->member.splits.insert(name, part == Part::Validation && !hasTest ? Part::Test : part);
         }
     }
 
@@ -86,6 +96,20 @@ private:
         return {};
     }
 
+    /// Whether the lists only number the videos' class folders, whose names say more and serve unnumbered lines too.
+    bool numbersStandForFolders() const {
+        QSet<QString> numbers, folders;
+        QSet<std::pair<QString, QString>> pairs;
+        for (const auto& [file, label] : offers_.asKeyValueRange()) {
+            if (label.isEmpty()) continue;
+            if (!showsPictures(*file) || !isNumber(label)) return false;
+            numbers << label;
+            folders << folderOf(file);
+            pairs.insert({label, folderOf(file)});
+        }
+        return pairs.size() > 1 && numbers.size() == pairs.size() && folders.size() == pairs.size();
+    }
+
     void assign(FoundFile* file, const QString& split, Part part) {
         if (splits_[split].value(file, part) != part) clashing_ << split;
         splits_[split].insert(file, part);
@@ -95,15 +119,24 @@ private:
     bool readSide(const QString& path, Part part, const QString& split) {
         QList<std::pair<FoundFile*, QString>> listed;
         qsizetype labelColumn = -1;
-        const qsizetype lines = forEachLine(path, [&](const QStringList& fields) {
-            if (labelColumn < 0) labelColumn = std::max<qsizetype>(1, fields.indexOf(anyCase(u"label|class|action"_s)));
-            for (FoundFile* file : named(path, fields.first()))
-                listed.emplaceBack(file, fields.value(labelColumn));
+        const qsizetype lines = forEachLine(path, [&](QStringList fields) {
+            if (labelColumn < 0) labelColumn = fields.indexOf(anyCase(u"label|class|action"_s));
+            constexpr int mostSpacesInName = 16;
+            for (int spaces = 0;
+                 spaces < mostSpacesInName && fields.size() > 1 && named(path, fields.first()).isEmpty(); ++spaces) {
+                const QString word = fields.takeAt(1);
+                fields.first() += u' ' + word;
+            }
+            for (FoundFile* file : named(path, fields.first())) {
+                // TSN and MMAction2 give a folder's count of frames before its class.
+                const bool countsFrames = file->importer->fileForEachFrame && fields.size() == 3 && isNumber(fields[1]);
+                listed.emplaceBack(file, fields.value(labelColumn > 0 ? labelColumn : (countsFrames ? 2 : 1)));
+            }
         });
         if (listed.isEmpty() || listed.size() < std::min(lines / 2, found_.files.size() / 8)) return false;
         for (const auto& [file, className] : std::as_const(listed)) {
             assign(file, split, part);
-            if (!className.isEmpty()) offers_.tryInsert(file, className);
+            if (offers_.value(file).isEmpty()) offers_.insert(file, className);
         }
         return true;
     }

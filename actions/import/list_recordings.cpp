@@ -1,12 +1,27 @@
 #include "actions/import/list_recordings.h"
 
 #include "core/parallel.h"
+#include "core/video/video_stream.h"
 
 #include <QFileInfo>
 #include <QSet>
 
 namespace kinelens {
 namespace {
+
+/// Pictures among video files are their thumbnails or stills, and not the frames of one more.
+void passOverStills(QList<FoundFile>& claimed, QStringList& others) {
+    QSet<QString> foldersOfVideos;
+    for (const FoundFile& file : std::as_const(claimed))
+        if (file.importer->kind == videoKindName && !file.importer->fileForEachFrame)
+            foldersOfVideos << QFileInfo(file.path).path();
+    claimed.removeIf([&](const FoundFile& file) {
+        const bool isStill = file.importer->kind == videoKindName && file.importer->fileForEachFrame &&
+                             foldersOfVideos.contains(QFileInfo(file.path).path());
+        if (isStill) others << file.path;
+        return isStill;
+    });
+}
 
 /// The frames of a folder become that folder. One that is alone there stays a file.
 void joinFrames(QList<FoundFile>& claimed) {
@@ -94,6 +109,7 @@ void judgeGroup(const QList<FoundFile*>& group, QStringList& notes, JobContext& 
 } // namespace
 
 void listRecordings(QList<FoundFile> claimed, const ReadOptions& options, FoundFiles& found, JobContext& job) {
+    passOverStills(claimed, found.otherFiles);
     joinFrames(claimed);
     // Listing may read a whole file. With many of them, that is let go and done again, or all would be in memory.
     const bool keepOpen = claimed.size() <= 8;

@@ -43,6 +43,8 @@ Recipe recipeFor(const TrainRequest& request, const std::optional<RunRecord>& pa
         if (parent && setting.inherited) recipe.settings[setting.name] = parent->recipe.settings[setting.name];
     for (const auto& [name, text] : request.settings.asKeyValueRange())
         recipe.settings[name] = model.setting(name).parse(text);
+    if (parent && recipe.settings.value(u"weights") != parent->recipe.settings.value(u"weights"))
+        refuse(u"A run starts from another run or from the setting weights, not from both."_s);
     return recipe;
 }
 
@@ -56,6 +58,24 @@ QList<const Clip*> trainableClips(const Catalog& catalog, const Recipe& recipe) 
         refuse(recipe.where.isEmpty() ? u"The project has no labelled clip with %1."_s.arg(noun)
                                       : u"No labelled clip with %1 matches %2."_s.arg(noun, inQuotes(recipe.where)));
     return clips;
+}
+
+/// Returns a note on them, if there are any. With no others it throws.
+QStringList leaveOutMissing(const Project& project, QList<const Clip*>& clips, const Recipe& recipe) {
+    const auto storedOf = [&](const Clip* clip) {
+        return project.storedStream(*models().get(recipe.model).streamOf(*clip, recipe.input));
+    };
+    const Clip* first = clips.first();
+    QStringList missing;
+    clips.removeIf([&](const Clip* clip) {
+        const bool isMissing = !storedOf(clip).fileIsThere();
+        if (isMissing) missing << clip->id;
+        return isMissing;
+    });
+    if (clips.isEmpty()) storedOf(first).existingFile();
+    if (missing.isEmpty()) return {};
+    return {u"Left out %1 whose file is missing or has changed: %2."_s.arg(counted(missing.size(), u"clip"_s),
+                                                                           someOf(missing))};
 }
 
 /// The draw follows the seed, and a larger share holds the clips of a smaller one.
@@ -200,11 +220,12 @@ RunPlan planRun(const Project& project, const Catalog& catalog, const TrainReque
 
     RunRecord record{.recipe = recipeFor(request, parent)};
     QList<const Clip*> clips = trainableClips(catalog, record.recipe);
+    record.notes = leaveOutMissing(project, clips, record.recipe);
     const ChosenSplit chosen = chooseSplit(project, catalog, clips, record.recipe);
     clips.removeIf([&](const Clip* clip) { return !chosen.split.parts.contains(clip->id); });
     keepTrainingShare(clips, chosen.split, record.recipe);
     record.recipe.split = chosen.split.name;
-    record.notes = chosen.notes;
+    record.notes << chosen.notes;
     addSamples(record, catalog, clips, chosen.split);
     if (!request.settings.contains(u"epochs"_s)) fitSchedule(record);
 

@@ -30,12 +30,12 @@ LoadedModel firstWeights(const Project& project, const RunRecord& record, const 
 
 /// The run's own samples, and the other clips of its selection, such as the unlabelled ones. A fold never
 /// looks at those.
-QList<const Clip*> clipsToScore(const Catalog& catalog, const LoadedModel& model) {
+QList<const Clip*> clipsToScore(const Project& project, const Catalog& catalog, const LoadedModel& model) {
     QSet<QString> wanted;
     for (const RunSample& sample : model.record.samples)
         wanted << sample.clip;
     for (const Clip* clip : selectClips(catalog, model.record.recipe.where))
-        if (!model.record.recipe.fold && model.streamOf(*clip) != nullptr) wanted << clip->id;
+        if (!model.record.recipe.fold && model.streamOf(project, *clip) != nullptr) wanted << clip->id;
     QList<const Clip*> clips;
     for (const Clip& clip : catalog.clips())
         if (wanted.contains(clip.id)) clips << &clip;
@@ -82,7 +82,7 @@ void trainNetwork(const Project& project, const Catalog& catalog, const StoredRu
     const QString parent = stage ? trainPart(project, catalog, run, *stage, job) : record.recipe.init;
     const LoadedModel model = firstWeights(project, record, parent, job);
     runEpochs(project, catalog, run, model, job);
-    const Scores scores = SampleSet(project, model, clipsToScore(catalog, model), job).score(u"Scoring"_s);
+    const Scores scores = SampleSet(project, model, clipsToScore(project, catalog, model), job).score(u"Scoring"_s);
     if (!std::ranges::all_of(scores.logits.values(), [](float logit) { return std::isfinite(logit); }))
         fail(u"The scores are not finite numbers. Train again with a lower rate."_s);
     run.saveWeights(model.network->weights());

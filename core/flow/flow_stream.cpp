@@ -17,6 +17,7 @@ public:
     }
 
     const std::vector<std::int64_t>& frameTimes() const override { return times_; }
+    double clockRate() const override { return stored_.rate; }
     Cache cache() const override { return stored_.cache; }
     QSize size() const override { return {stored_.details[u"width"].toInt(), stored_.details[u"height"].toInt()}; }
 
@@ -49,7 +50,9 @@ private:
 float FlowStream::toStandard(qsizetype frame) const {
     const std::vector<std::int64_t>& times = frameTimes();
     const qsizetype next = std::min<qsizetype>(frame + 1, std::ssize(times) - 1);
-    const float seconds = next == 0 ? 1 / 30.0F : static_cast<float>(times[next] - times[next - 1]) / 1e6F;
+    const float seconds =
+        next == 0 ? 1 / 30.0F
+                  : static_cast<float>(times[next] - times[next - 1]) / static_cast<float>(1e6 * clockRate());
     return 240 / static_cast<float>(std::min(size().width(), size().height())) *
            std::clamp(seconds, 1 / 37.5F, 1 / 23.9F) / seconds;
 }

@@ -13,6 +13,8 @@ public:
     virtual QSize size() const = 0;
     /// It may have to be computed, which `job` can cancel.
     virtual FlowField at(qsizetype frame, const JobContext& job) const = 0;
+    /// How much faster its clock runs than real time, where its files gave no rate and its video did.
+    virtual double clockRate() const { return 1; }
     /// Whether at() would only have to read.
     virtual bool isReady(qsizetype /*frame*/) const { return true; }
 

@@ -32,8 +32,10 @@ std::vector<std::int64_t> StoredStream::frameTimes() const {
 }
 
 bool StoredStream::fileIsThere() const {
+    if (!details.contains(fileKey)) return true;
     const QFileInfo file(details[fileKey].toString());
-    return file.exists() && file.size() == details[fileBytesKey].toInteger(file.size());
+    return !details.contains(supersededKey) && file.exists() &&
+           file.size() == details[fileBytesKey].toInteger(file.size());
 }
 
 QString StoredStream::existingFile() const {

@@ -37,6 +37,8 @@ inline constexpr const char* timesArray = "times_us";
 /// Among a stream's details: the file or folder that holds its frames, if those are not copied, and the file's size.
 inline constexpr auto fileKey = "file"_L1;
 inline constexpr auto fileBytesKey = "file_bytes"_L1;
+/// Likewise: another recording has since been imported from that path.
+inline constexpr auto supersededKey = "superseded"_L1;
 /// Likewise: its frames are only numbered, and so are taken to come at assumedRate, or to be those of the clip's video.
 inline constexpr auto untimedKey = "untimed"_L1;
 inline constexpr double assumedRate = 30;
@@ -46,9 +48,10 @@ struct StoredStream {
     QJsonObject details;
     ArrayReader arrays;
     Cache cache;
+    double rate = 1; ///< How much faster its own clock runs than its clip's.
 
     std::vector<std::int64_t> frameTimes() const;
-    /// Whether the file that it refers to is there, and of the size that it had.
+    /// Whether the file that it refers to, if it refers to one, is there and seems as it was.
     bool fileIsThere() const;
     /// That file. Throws if it has gone or changed.
     QString existingFile() const;

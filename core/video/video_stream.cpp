@@ -134,8 +134,8 @@ Recording recordingOf(const ScannedVideo& video, const QString& path) {
     return recording;
 }
 
-std::vector<qsizetype> steadyFrames(std::span<const std::int64_t> frameTimes) {
-    constexpr std::int64_t shortestStepUs = 26'500;
+std::vector<qsizetype> steadyFrames(std::span<const std::int64_t> frameTimes, double clockRate) {
+    const std::int64_t shortestStepUs = qRound64(26'500 * clockRate);
     std::vector<qsizetype> frames{0};
     for (qsizetype frame = 1; frame < std::ssize(frameTimes); ++frame)
         if (frameTimes[frame] - frameTimes[frames.back()] >= shortestStepUs) frames.push_back(frame);

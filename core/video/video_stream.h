@@ -46,6 +46,6 @@ StreamKind videoKind();
 Recording recordingOf(const ScannedVideo& video, const QString& path);
 
 /// The frames that models and flow go by: all of them up to 37 a second, and of faster video about 30.
-std::vector<qsizetype> steadyFrames(std::span<const std::int64_t> frameTimes);
+std::vector<qsizetype> steadyFrames(std::span<const std::int64_t> frameTimes, double clockRate = 1);
 
 } // namespace kinelens

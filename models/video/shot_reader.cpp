@@ -29,6 +29,10 @@ void paintFrame(const Picture& picture, PictureCrop crop, QImage& image) {
 ShotReader::ShotReader(const Stream& stream, bool ofFlow)
     : flow_(ofFlow ? flowOf(stream) : nullptr), source_(ofFlow ? flow_ : stream.shared_from_this()) {}
 
+std::vector<qsizetype> ShotReader::usableFrames() const {
+    return steadyFrames(frameTimes(), flow_ ? flow_->clockRate() : 1);
+}
+
 QSize ShotReader::shape() const {
     return flow_ ? flow_->size() : source_->shareAs<VideoStream>()->shape();
 }

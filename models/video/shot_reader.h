@@ -13,6 +13,8 @@ public:
 
     /// The times of the frames that shots number, on the stream's clock.
     const std::vector<std::int64_t>& frameTimes() const { return source_->frameTimes(); }
+    /// Those of them that a model goes by.
+    std::vector<qsizetype> usableFrames() const;
     QSize shape() const;
 
     /// Shots x side x side x 3 bytes. It is quickest for shots in the order of their frames.

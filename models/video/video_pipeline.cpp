@@ -124,7 +124,7 @@ private:
         auto sample = std::make_shared<VideoSample>();
         sample->stream = stream.shared_from_this();
         sample->times = reader.frameTimes();
-        sample->frames = steadyFrames(sample->times);
+        sample->frames = reader.usableFrames();
         sample->shape = reader.shape();
         sample->plan = cutting_.plan(sample->frames, sample->shape);
         return sample;

@@ -82,15 +82,54 @@ private Q_SLOTS:
     }
 
     void foldersAreClasses() {
-        for (std::uint64_t seed = 0; const char* name : {"wave/1", "wave/2", "sit down/1", "stray"})
+        for (std::uint64_t seed = 0; const char* name : {"wave/1", "wave/2", "sit down/1", "stray", "wave/old/9"})
             putVideo(path("lab/videos/") + name + u".mp4"_s, 2, {}, seed++);
         put(path("lab/videos/wave/3.mp4"), "broken");
+        for (const char* still : {"lab/videos/wave/1.jpg", "lab/videos/wave/2.jpg"})
+            writeImage(path(still), texture({8, 8}));
         const ImportResult result = importPaths(*project_, {path("lab/videos")});
         QCOMPARE(result.problems.size(), 1);
-        QCOMPARE(result.added, 4);
+        QCOMPARE(result.added, 5);
+        QCOMPARE(labelOf("9"), u"wave"_s);
         QCOMPARE(labelOf("sit down/1"), u"sit down"_s);
         QCOMPARE(labelOf("2"), u"wave"_s);
         QCOMPARE(labelOf("stray"), QString());
+    }
+
+    void listsMayNumberFoldersCountFramesAndEndAtValidation() {
+        for (std::uint64_t seed = 0; const char* name : {"wave/a 1", "wave/a 2", "sit/b 1", "sit/b 2"})
+            for (int frame = 0; frame < 2; ++frame) {
+                makeFolder(path("lab/in/") + name);
+                writeImage(path("lab/in/") + name + u"/%1.png"_s.arg(frame), texture({8, 8}, {}, seed++));
+            }
+        put(path("lab/in/train.txt"), "wave/a 1 2 0\nsit/b 1 2 1\n");
+        put(path("lab/in/val.txt"), "wave/a 2\nsit/b 2\n");
+        importPaths(*project_, {path("lab/in")});
+        QCOMPARE(labelOf("a 1") + labelOf("a 2") + labelOf("b 2"), u"wavewavesit"_s);
+        QCOMPARE(sidesOf(loadSplits(*project_).at(0)), u"train-test 2 2"_s);
+
+        writeImage(path("lab/in/wave/a 1/1.png"), texture({8, 8}, {}, 99));
+        VERIFY_CONTAINS(importPaths(*project_, {path("lab/in")}).repairs.last().text, "It has changed");
+        QVERIFY(!project_->storedStream(clip("a 1").streams.first()).fileIsThere());
+        QCOMPARE(importPaths(*project_, {path("lab/in")}).alreadyThere, 4);
+    }
+
+    void namesThatRepeatJoinByTheirFolders() {
+        JobContext job;
+        for (const int index : {0, 1}) {
+            const QString name = index == 0 ? u"wave/1"_s : u"sit/1"_s;
+            writeFlow({.inputs = {putVideo(path("lab/videos/") + name + u".mp4"_s, 3 + index)},
+                       .output = path("lab/flow/") + name},
+                      job);
+            importPaths(*project_, {path("lab/videos/") + name + u".mp4"_s});
+        }
+        importPaths(*project_, {path("lab/flow/sit")});
+        QCOMPARE(clip("1~2").streams.size(), 2);
+        const Project other = Project::openOrCreate(path("other"));
+        VERIFY_CONTAINS(importPaths(other, {path("lab/videos"), path("lab/flow")}).summary(),
+                        "4 recordings in 2 clips");
+        for (const Clip& joined : loadCatalog(other).clips())
+            QCOMPARE(joined.streams[0].details[u"frames"].toInt(), joined.streams[1].details[u"frames"].toInt() + 1);
     }
 
     void videosAreFoundAfterMoves() {
@@ -120,6 +159,7 @@ private Q_SLOTS:
         put(path("lab/in/walk.csv"), table);
         QCOMPARE(importPaths(*project_, {path("lab/in")}).clips, 1);
         const Clip walk = clip("walk");
+        QCOMPARE(project_->storedStream(*walk.stream(u"flow"_s)).rate, 25 / 30.0);
         for (const auto& [kind, frame] : {std::pair("skeleton", 3), {"flow", 5}}) {
             const StreamInfo& stream = *walk.stream(kind);
             QCOMPARE(stream.toClipTime(project_->openStream(stream)->frameTimes().at(frame)), 5 * 40'000);

@@ -86,14 +86,19 @@ private Q_SLOTS:
         QCOMPARE(guess.probability, stored.answer(u"4"_s)->confidence);
     }
 
-    void cachedFeaturesNeedNoVideo() {
-        QVERIFY(QDir().rename(folder_.filePath(u"videos"_s), folder_.filePath(u"away"_s)));
+    void cachedFeaturesNeedNoDecodingAndMissingVideosAreLeftOut() {
+        const QString path = folder_.filePath(u"videos/up/0.mp4"_s);
+        const QByteArray video = readBytes(path);
+        put(path, QByteArray(video.size(), 'x'));
         const QString again =
             errorOf([&] { train(project(), small(u"stacked"_s, u"flow"_s, {{u"hidden"_s, u"8,8"_s}}), job_); });
-        const QString other = errorOf([&] { train(project(), small(u"larger"_s, u"rgb"_s), job_); });
-        QVERIFY(QDir().rename(folder_.filePath(u"away"_s), folder_.filePath(u"videos"_s)));
-        QCOMPARE(again, QString());
-        VERIFY_CONTAINS(other, "is missing");
+        const QString other = errorOf([&] { train(project(), small(u"frames"_s, u"rgb"_s), job_); });
+        QFile::remove(path);
+        const QString without = errorOf([&] { train(project(), small(u"without"_s, u"flow"_s), job_); });
+        put(path, video);
+        QCOMPARE(again + without, QString());
+        VERIFY_CONTAINS(other, "The clip \"0\"");
+        VERIFY_CONTAINS(runNamed(u"without"_s).record().notes.first(), "Left out 1 clip whose file is missing");
     }
 
     void aClipIsExplainedFrameByFrame() {

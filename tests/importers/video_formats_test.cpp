@@ -98,6 +98,9 @@ private Q_SLOTS:
         QCOMPARE_LT(meanDifference(frameOf(root + u"torchcodec/testsrc2_odd_height_and_width_vp9.mp4"_s),
                                    frameOf(root + u"torchcodec/testsrc2_odd_height_and_width_vp9_10bit.mp4"_s)),
                     3);
+        // Its red bar is far brighter than a screen, and stays red.
+        const QRgb bright = frameOf(root + u"torchcodec/testsrc2_hdr.mp4"_s).pixel(10, 100);
+        QVERIFY(qRed(bright) > 240 && qGreen(bright) < 30 && qBlue(bright) < 30);
         QCOMPARE(videoAt(root + u"mediabunny/sar_2x1.mp4"_s)->shape(), QSize(1280, 360));
     }
 

@@ -38,6 +38,6 @@ QString put(const QString& path, const QByteArray& contents);
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString& actualText = (text);                                                                            \
+        const QString actualText = (text); /* NOLINT(performance-unnecessary-copy-initialization) */                   \
         QVERIFY2(actualText.contains(QString(part)), qPrintable(actualText));                                          \
     } while (false)

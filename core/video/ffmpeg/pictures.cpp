@@ -1,4 +1,5 @@
 #include "core/video/ffmpeg/parts.h"
+#include "core/video/ffmpeg/tone_map.h"
 
 #include <QTransform>
 
@@ -11,15 +12,12 @@ namespace {
 
 QImage imageOf(const AVFrame& source, QSize size, QImage::Format format) {
     Frame target(av_frame_alloc());
-    target->format = format == QImage::Format_Grayscale8 ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB32;
+    target->format = format == QImage::Format_Grayscale8
+                         ? AV_PIX_FMT_GRAY8
+                         : (format == QImage::Format_RGBX64 ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGB32);
     target->width = size.width();
     target->height = size.height();
     target->color_range = AVCOL_RANGE_JPEG;
-    // High dynamic range is mapped to a screen's. Other video keeps its values, as it does in every data loader.
-    const bool isHdr = source.color_trc == AVCOL_TRC_SMPTE2084 || source.color_trc == AVCOL_TRC_ARIB_STD_B67;
-    const bool mapsTones = isHdr && format != QImage::Format_Grayscale8;
-    target->color_trc = mapsTones ? AVCOL_TRC_BT709 : source.color_trc;
-    target->color_primaries = mapsTones ? AVCOL_PRI_BT709 : source.color_primaries;
     convert(source, *target);
     AVFrame* kept = target.release();
     return {kept->data[0], kept->width,
@@ -42,10 +40,21 @@ void convert(const AVFrame& source, AVFrame& target) {
 }
 
 Picture pictureOf(Frame frame, int turnDegrees, bool mirrored) {
+    std::optional<HdrCurve> hdr;
+    if (frame->color_trc == AVCOL_TRC_SMPTE2084) hdr = HdrCurve::Perceptual;
+    if (frame->color_trc == AVCOL_TRC_ARIB_STD_B67) hdr = HdrCurve::HybridLogGamma;
+    // Other video keeps its curve and primaries, as it does in every data loader.
+    frame->color_trc = AVCOL_TRC_UNSPECIFIED;
+    frame->color_primaries = AVCOL_PRI_UNSPECIFIED;
+    if (sws_test_colorspace(frame->colorspace, 0) == 0)
+        frame->colorspace = frame->colorspace == AVCOL_SPC_BT2020_CL ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_UNSPECIFIED;
     frame->flags &= ~AV_FRAME_FLAG_INTERLACED; // both fields are scaled as one picture
-    return [source = std::shared_ptr<const AVFrame>(std::move(frame)), turnDegrees, mirrored](QSize size,
-                                                                                              QImage::Format format) {
-        QImage image = imageOf(*source, turnDegrees % 180 == 0 ? size : size.transposed(), format);
+    return [source = std::shared_ptr<const AVFrame>(std::move(frame)), hdr, turnDegrees,
+            mirrored](QSize size, QImage::Format format) {
+        if (turnDegrees % 180 != 0) size.transpose();
+        QImage image = hdr && format == QImage::Format_RGB32
+                           ? mapTones(imageOf(*source, size, QImage::Format_RGBX64), *hdr)
+                           : imageOf(*source, size, format);
         if (turnDegrees != 0) image = image.transformed(QTransform().rotate(turnDegrees));
         if (mirrored) image.flip(Qt::Horizontal);
         return image;
