@@ -1,12 +1,25 @@
 kinelens_library(kinelens_actions
     ensemble.cpp
     export.cpp
+    export_data_set.cpp
     flow.cpp
     fuse.cpp
     label.cpp
     loaded_model.cpp
     predict.cpp
     report.cpp
+    annotations/align.cpp
+    annotations/class_edits.cpp
+    annotations/clip_names.cpp
+    annotations/describe.cpp
+    annotations/export_annotations.cpp
+    annotations/find_intervals.cpp
+    annotations/frame_clock.cpp
+    annotations/import_annotations.cpp
+    annotations/interval_edits.cpp
+    annotations/merge_copies.cpp
+    annotations/propose.cpp
+    annotations/review_queue.cpp
     demo/demo.cpp
     demo/synthetic_actions.cpp
     demo/synthetic_body.cpp
@@ -28,6 +41,7 @@ kinelens_library(kinelens_actions
     train/choose_split.cpp
     train/fine_tuning.cpp
     train/hub.cpp
+    train/interval_samples.cpp
     train/plan_run.cpp
     train/train.cpp
     train/train_request.cpp

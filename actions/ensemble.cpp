@@ -1,9 +1,17 @@
 #include "actions/ensemble.h"
 
+#include "core/pieces.h"
+#include "core/store/state_store.h"
+
 namespace kinelens {
 
 Ensemble::Ensemble(const Project& project, const StoredRun& run) {
     add(project, run, 1, 0);
+    followClasses(project);
+}
+
+void Ensemble::followClasses(const Project& project) {
+    folding_ = ClassFolding(members_.front().model.record.classes, Catalog(loadClasses(project), {}));
 }
 
 void Ensemble::add(const Project& project, const StoredRun& run, double weight, int depth) {
@@ -40,15 +48,59 @@ Inspection Ensemble::runOn(const QList<Input>& inputs, bool explain, const JobCo
         for (Explanation& layer : layers) {
             layer.kind = input->kind;
             for (Explanation::ClassCurve& curve : layer.curves)
-                curve.name = classes.at(curve.index).name;
+                curve.name = folding_.classes().at(folding_.indexOf(curve.index)).name;
         }
         inspection.layers << layers;
         if (!inspection.inputs.isEmpty()) continue;
         inspection.inputs = model.pipeline->views(*sample, *stream);
         inspection.inputKind = input->kind;
     }
-    inspection.guesses = topGuesses(sum, classes);
+    inspection.guesses = topGuesses(folding_.fold(sum), folding_.classes());
     return inspection;
+}
+
+bool Ensemble::takes(const Project& project, const Clip& clip) const {
+    return std::ranges::all_of(members_,
+                               [&](const Member& member) { return member.model.streamOf(project, clip) != nullptr; });
+}
+
+QList<Guess> Ensemble::classify(const Project& project, const Clip& clip, const QList<Piece>& spans,
+                                const JobContext& job) const {
+    constexpr qsizetype batchSize = 32;
+    Array sums = Array::filled({spans.size(), members_.front().model.record.classes.size()});
+    std::vector<std::size_t> votes(spans.size());
+    for (const auto& [name, weight, model] : members_) {
+        const Clip source{.streams = {*model.streamOf(project, clip)}};
+        const std::shared_ptr<const Stream> whole = project.openStream(source.streams.first());
+        for (qsizetype first = 0; first < spans.size(); first += batchSize) {
+            std::vector<Showing> batch;
+            std::vector<qsizetype> rows;
+            for (qsizetype row = first; row < std::min(first + batchSize, spans.size()); ++row)
+                for (const StreamInfo& part : pieceOf(source, spans[row]).streams)
+                    if (const auto sample = attempt([&] {
+                            return model.pipeline->prepareFor(*model.network, *whole->cut(part.cut.value_or(Cut())),
+                                                              job);
+                        })) {
+                        batch.push_back({.sample = *sample});
+                        rows.push_back(row);
+                    }
+            job.stopIfCancelled();
+            if (batch.empty()) continue;
+            const Array logits = model.pipeline->infer(*model.network, batch, false, job).at("logits");
+            for (qsizetype index = 0; const qsizetype row : rows) {
+                std::ranges::transform(sums.row(row), logits.row(index++), sums.row(row).begin(),
+                                       [&](float sum, float logit) { return sum + weight * logit; });
+                ++votes[row];
+            }
+        }
+    }
+    QList<Guess> best;
+    for (qsizetype row = 0; row < spans.size(); ++row) {
+        const QList<Guess> top = topGuesses(folding_.fold(sums.row(row)), folding_.classes(), 2);
+        best << (votes[row] == members_.size() ? top.value(top.first().actionClass.id == backgroundClass.id ? 1 : 0)
+                                               : Guess());
+    }
+    return best;
 }
 
 } // namespace kinelens

@@ -2,6 +2,7 @@
 
 #include "actions/loaded_model.h"
 #include "actions/predict.h"
+#include "core/runs/class_folding.h"
 
 namespace kinelens {
 
@@ -21,6 +22,15 @@ public:
     /// network has no input that fits.
     Inspection runOn(const QList<Input>& inputs, bool explain, const JobContext& job) const;
 
+    bool takes(const Project& project, const Clip& clip) const;
+    /// The likeliest class of each span but for the background, from its plain sample alone. A span that shows nothing
+    /// has a probability of 0.
+    QList<Guess> classify(const Project& project, const Clip& clip, const QList<Piece>& spans,
+                          const JobContext& job) const;
+
+    /// Takes up classes that have been renamed or merged since.
+    void followClasses(const Project& project);
+
 private:
     struct Member {
         QString name;
@@ -31,6 +41,7 @@ private:
     void add(const Project& project, const StoredRun& run, double weight, int depth);
 
     std::vector<Member> members_;
+    ClassFolding folding_{{}, {}};
 };
 
 } // namespace kinelens

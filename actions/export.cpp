@@ -1,114 +1,62 @@
 #include "actions/export.h"
 
-#include "core/files.h"
+#include "actions/annotations/export_annotations.h"
+#include "actions/export_data_set.h"
+#include "core/pieces.h"
 #include "core/query/clip_fields.h"
+#include "core/skeleton/recorded_skeletons.h"
 #include "core/store/clip_store.h"
-#include "importers/skeleton/writers.h"
+#include "core/video/video_stream.h"
+#include "importers/annotations/formats.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 namespace kinelens {
 namespace {
 
-QString formatOf(const ExportRequest& request) {
-    if (request.format.isEmpty()) return request.path.endsWith(u".pkl", Qt::CaseInsensitive) ? u"pyskl"_s : u"npy"_s;
-    if (!exportFormats().contains(request.format))
-        refuse(u"There is no format %1. Choose from: %2."_s.arg(inQuotes(request.format), exportFormats().join(u", ")));
-    return request.format;
+const ExportFormat& formatOf(const ExportRequest& request) {
+    if (!request.format.isEmpty()) return exportFormats().get(request.format);
+    const QString suffix = QFileInfo(request.path).suffix().toLower();
+    QStringList fitting;
+    for (const ExportFormat& format : exportFormats())
+        if (!suffix.isEmpty() && format.suffix == suffix) fitting << format.name;
+    if (fitting.contains(u"sheet")) fitting = {u"sheet"_s};
+    if (fitting.size() > 1) refuse(u"Name the format: %1."_s.arg(fitting.join(u" or ")));
+    return exportFormats().get(fitting.value(0, u"npy"_s));
 }
 
-class Export {
-public:
-    Export(const Project& project, const ExportRequest& request, JobContext& job)
-        : project_(project), job_(job), catalog_(loadCatalog(project)), clips_(planExport(catalog_, request)),
-          splits_(loadSplits(project)) {
-        splits_.removeIf([&](const Split& split) {
-            return std::ranges::none_of(clips_, [&](const Clip* clip) { return split.parts.contains(clip->id); });
-        });
+void checkPlace(const ExportRequest& request, bool oneFile) {
+    const QFileInfo place(request.path);
+    if (request.path.isEmpty()) refuse(oneFile ? u"Name a file to write."_s : u"Name a folder to write in."_s);
+    if (place.exists() && place.isDir() == oneFile)
+        refuse((oneFile ? u"%1 is a folder, and this format is one file."_s
+                        : u"%1 is a file, and this format needs a folder."_s)
+                   .arg(request.path));
+    if (place.exists() && !request.overwrite && (oneFile || !QDir(request.path).isEmpty()))
+        refuse(u"%1 is there already. Choose another name, or allow overwriting."_s.arg(request.path));
+}
+
+QList<Clip> samplesOf(const Catalog& catalog, const QList<const Clip*>& clips, const ExportRequest& request) {
+    const ExportFormat& format = formatOf(request);
+    QList<Clip> samples;
+    for (const Clip* clip : clips) {
+        QList<Clip> pieces = request.whole ? QList<Clip>() : labelledPieces(*clip);
+        if (pieces.isEmpty()) samples << *clip;
+        pieces.removeIf(
+            [&](const Clip& piece) { return catalog.indexOf(piece.id) >= 0; }); // it was imported as a clip too
+        samples << pieces;
     }
-
-    qsizetype count() const { return clips_.size(); }
-
-    /// A class's number is its place in the project's list. pyskl tests on the list that it calls val.
-    void writePyskl(QIODevice& file) const {
-        PickleWriter pickle(file);
-        pickle.begin();
-        pickle.text(u"split"_s);
-        pickle.begin();
-        for (const Split& split : splits_)
-            for (const bool tested : {false, true}) {
-                QStringList ids;
-                for (const Clip* clip : clips_)
-                    if (!clip->label.isEmpty() && split.parts.contains(clip->id) &&
-                        (split.parts[clip->id] == Part::Test) == tested)
-                        ids << clip->id;
-                pickle.text(split.name + (tested ? u"_val"_s : u"_train"_s));
-                pickle.texts(ids);
-            }
-        pickle.endDict();
-        pickle.text(u"annotations"_s);
-        pickle.begin();
-        const QStringList classes = catalog_.classNames();
-        forEachClip([&](const Clip& clip, const Stream& stream) {
-            const QString name = catalog_.className(clip.label);
-            writeAnnotation(pickle, {.id = clip.id, .label = classes.indexOf(name), .className = name},
-                            dynamic_cast<const SkeletonStream&>(stream).asRecorded());
-        });
-        pickle.endList();
-        pickle.endDict();
-        pickle.finish();
-    }
-
-    /// A file for each clip, and a table that `import --labels` reads.
-    void writeFolder(const QDir& folder, const Exporter& exporter) const {
-        static const QRegularExpression unsafe(uR"([^\w. ~-]|\A[-. ])"_s,
-                                               QRegularExpression::UseUnicodePropertiesOption);
-        makeFolder(folder.path());
-        const QStringList attributes = catalog_.attributeNames();
-        QStringList header = QStringList{u"file"_s, u"id"_s, u"label"_s} + attributes;
-        for (const Split& split : splits_)
-            header << u"split_"_s + split.name;
-        QString table = csvLine(header);
-        QSet<QString> taken{u"labels"_s};
-        forEachClip([&](const Clip& clip, const Stream& stream) {
-            const QString plain = clip.id.left(60).replace(unsafe, u"_"_s);
-            QString stem = plain;
-            for (int number = 2; taken.contains(stem.toCaseFolded()); ++number)
-                stem = plain + u'~' + QString::number(number);
-            taken << stem.toCaseFolded();
-            QStringList row{stem + u'.' + exporter.name, clip.id, catalog_.className(clip.label)};
-            exporter.write(stream, {.doubtfulAsMissing = true}, folder.filePath(row.first()));
-            for (const QString& name : attributes)
-                row << clip.attributes.value(name).toString();
-            for (const Split& split : splits_)
-                row << (split.parts.contains(clip.id) ? nameOf(split.parts[clip.id]) : QString());
-            table += csvLine(row);
-        });
-        writeFile(folder.filePath(u"labels.csv"_s), table.toUtf8());
-    }
-
-private:
-    static QString csvLine(QStringList fields) {
-        std::ranges::transform(fields, fields.begin(), csvField);
-        return fields.join(u',') + u'\n';
-    }
-
-    template <typename Visit>
-    void forEachClip(const Visit& visit) const {
-        for (qsizetype index = 0; index < clips_.size(); ++index) {
-            job_.stopIfCancelled();
-            visit(*clips_[index], *project_.openStream(*clips_[index]->stream(skeletonKindName)));
-            job_.report({.stage = u"Exporting"_s, .done = index + 1, .total = clips_.size()});
-        }
-    }
-
-    const Project& project_;
-    JobContext& job_;
-    Catalog catalog_;
-    QList<const Clip*> clips_;
-    QList<Split> splits_;
-};
+    const bool needsLabels = format.kind != skeletonKindName;
+    samples.removeIf([&](const Clip& clip) {
+        return (needsLabels && clip.label.isEmpty()) ||
+               (format.kind.isEmpty() ? clip.streams.isEmpty() : clip.stream(format.kind) == nullptr);
+    });
+    if (samples.isEmpty())
+        refuse(u"There is no %1clip with %2 to export."_s.arg(
+            needsLabels ? u"labelled " : u"",
+            format.kind.isEmpty() ? u"a recording"_s : streamKinds().get(format.kind).noun));
+    return samples;
+}
 
 } // namespace
 
@@ -117,33 +65,43 @@ void convert(Recording recording, const QString& path, const WriteOptions& optio
     exporter.write(*openStream(std::move(recording)), options, path);
 }
 
-QStringList exportFormats() {
-    return {u"pyskl"_s, u"npy"_s, u"csv"_s};
+const Registry<ExportFormat>& exportFormats() {
+    static const Registry<ExportFormat> all = [] {
+        Registry<ExportFormat> formats(u"format"_s, {});
+        for (const AnnotationWriter& writer : annotationWriters())
+            formats.add({writer.name, u"Annotations "_s + writer.title,
+                         writer.fileForEachClip ? QString() : writer.suffix, false});
+        formats.add({frameTableName, u"Annotations with a row for each frame"_s, u"csv"_s, false});
+        formats.add({u"folders"_s, u"A data set in class folders"_s, {}, true});
+        formats.add({u"hdf5"_s, u"A data set in HDF5"_s, u"h5"_s, true});
+        formats.add({u"mmaction2"_s, u"Videos for MMAction2"_s, {}, true, videoKindName});
+        formats.add({u"pyskl"_s, u"Skeletons for pyskl and MMAction2"_s, u"pkl"_s, true, skeletonKindName});
+        formats.add({u"npy"_s, u"Skeletons as NumPy files"_s, {}, true, skeletonKindName});
+        formats.add({u"csv"_s, u"Skeletons as CSV files"_s, {}, true, skeletonKindName});
+        return formats;
+    }();
+    return all;
 }
 
-QList<const Clip*> planExport(const Catalog& catalog, const ExportRequest& request) {
-    const bool oneFile = formatOf(request) == u"pyskl";
-    const QFileInfo place(request.path);
-    if (request.path.isEmpty()) refuse(oneFile ? u"Name a file to write."_s : u"Name a folder to write in."_s);
-    if (place.exists() && place.isDir() == oneFile)
-        refuse((oneFile ? u"%1 is a folder, and pyskl's format is one file."_s
-                        : u"%1 is a file, and this format needs a folder."_s)
-                   .arg(request.path));
-    if (place.exists() && !request.overwrite && (oneFile || !QDir(request.path).isEmpty()))
-        refuse(u"%1 is there already. Choose another name, or allow overwriting."_s.arg(request.path));
-    QList<const Clip*> clips = selectClips(catalog, request.where);
-    clips.removeIf([](const Clip* clip) { return clip->stream(skeletonKindName) == nullptr; });
-    if (clips.isEmpty()) refuse(u"There is no clip with a skeleton to export."_s);
-    return clips;
+Catalog planExport(const Catalog& catalog, const ExportRequest& request) {
+    const ExportFormat& format = formatOf(request);
+    checkPlace(request, !format.suffix.isEmpty());
+    const QList<const Clip*> clips = selectClips(catalog, request.where);
+    if (format.isDataSet) return catalog.with(samplesOf(catalog, clips, request));
+    QList<Clip> annotated;
+    for (const Clip* clip : clips)
+        if (!clip->label.isEmpty() || !clip->intervals.isEmpty() || !clip->note.isEmpty() || !clip->fields.isEmpty())
+            annotated << *clip;
+    if (annotated.isEmpty()) refuse(u"There is no clip with a label or an interval to export."_s);
+    return catalog.with(annotated);
 }
 
-qsizetype exportClips(const Project& project, const ExportRequest& request, JobContext& job) {
-    const Export clips(project, request, job);
-    if (const QString format = formatOf(request); format == u"pyskl")
-        writeFile(request.path, [&](QIODevice& file) { clips.writePyskl(file); });
-    else
-        clips.writeFolder(request.path, exporters(skeletonKindName).get(format));
-    return clips.count();
+ExportResult exportClips(const Project& project, const ExportRequest& request, JobContext& job) {
+    const ExportFormat& format = formatOf(request);
+    const Catalog chosen = planExport(loadCatalog(project), request);
+    return {chosen.clips().size(), format.isDataSet
+                                       ? exportDataSet(project, chosen, format, request.path, job)
+                                       : exportAnnotations(project, chosen, format.name, request.path, job)};
 }
 
 } // namespace kinelens

@@ -10,18 +10,32 @@ namespace kinelens {
 void convert(Recording recording, const QString& path, const WriteOptions& options);
 
 struct ExportRequest {
-    QString path;   ///< A file for pyskl, and otherwise a folder.
-    QString format; ///< One of exportFormats(). With none, pyskl for a path that ends in .pkl, and otherwise npy.
+    QString path;   ///< A file or a folder, as the format needs.
+    QString format; ///< One of exportFormats(). With none, the one that alone has the path's suffix, and otherwise npy.
     QString where;
     bool overwrite = false;
+    bool whole = false; ///< A data set's clips are not cut at their intervals.
 };
 
-QStringList exportFormats();
+struct ExportFormat {
+    QString name;
+    QString title;
+    QString suffix; ///< Empty if it is a folder.
+    bool isDataSet; ///< Otherwise it holds only labels and intervals.
+    QString kind;   ///< Of the streams in a data set. Empty for all.
+};
 
-/// The clips that the request would write. Throws if there are none, or if something is in the way.
-QList<const Clip*> planExport(const Catalog& catalog, const ExportRequest& request);
+const Registry<ExportFormat>& exportFormats();
 
-/// Writes skeletons with their labels as they are now, and their splits. Returns how many.
-qsizetype exportClips(const Project& project, const ExportRequest& request, JobContext& job);
+/// The clips, or pieces of them, that the request would write. Throws if there are none, or if something is in the way.
+Catalog planExport(const Catalog& catalog, const ExportRequest& request);
+
+struct ExportResult {
+    qsizetype clips = 0;
+    QStringList losses; ///< What the format could not hold.
+};
+
+/// Writes a data set or annotations, with the labels as they are now.
+ExportResult exportClips(const Project& project, const ExportRequest& request, JobContext& job);
 
 } // namespace kinelens

@@ -75,6 +75,8 @@ RunRecord planFusion(const Project& project, const FuseRequest& request) {
         fused.notes << record.notes;
     }
     fused.notes.removeDuplicates();
+    fused.recipe.samples = records.first().recipe.samples;
+    fused.recipe.tier = records.first().recipe.tier;
     fused.classes = records.first().classes;
     joinSamples(fused, records);
     return fused;

@@ -52,9 +52,12 @@ QList<Guess> guessesForFile(const Ensemble& ensemble, const FoundFile& file, Job
 
 Predictions predictClips(const Project& project, const QString& runName, JobContext& job) {
     const StoredRun run = StoredRun::getFinished(project, runName);
+    if (run.record().isOfIntervals())
+        refuse(u"The run %1 classifies intervals, not whole clips. Let it propose intervals instead."_s.arg(
+            inQuotes(runName)));
     const Catalog catalog = loadCatalog(project);
     scoreMissingClips(project, catalog, run, job);
-    const RunResults results(run.record(), run.scores());
+    const RunResults results(run.record(), run.scores(), catalog);
     Predictions all;
     for (const Clip& clip : catalog.clips())
         if (const RunResults::Answer* answer = results.answer(clip.id))
@@ -104,10 +107,11 @@ Inspection Inspector::inspect(const Project& project, const StoredRun& run, cons
         ensemble_ = std::make_shared<Ensemble>(project, run);
         run_ = run;
     }
+    ensemble_->followClasses(project);
     QList<Ensemble::Input> inputs;
     for (const StreamInfo& stream : clip.streams)
         inputs << Ensemble::Input{stream.kind, stream.details, [&] { return project.openStream(stream); }};
-    return ensemble_->runOn(inputs, true, job);
+    return ensemble_->runOn(inputs, !clip.piece, job);
 }
 
 } // namespace kinelens

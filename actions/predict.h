@@ -33,7 +33,8 @@ struct Inspection {
 
 class Ensemble;
 
-/// Runs one clip at a time, for the window. It keeps the last run's networks loaded, and belongs to one thread.
+/// Runs one clip at a time, for the window. It keeps the last run's networks loaded, and belongs to one thread. A piece
+/// of a clip gets only its scores.
 class Inspector {
 public:
     Inspection inspect(const Project& project, const StoredRun& run, const Clip& clip, JobContext& job);

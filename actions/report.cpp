@@ -7,8 +7,9 @@ namespace kinelens {
 
 Report report(const Project& project, const QString& runName) {
     const StoredRun run = StoredRun::getFinished(project, runName);
-    const RunResults results(run.record(), run.scores());
-    return {.run = runName, .record = results.record(), .evaluation = evaluate(loadCatalog(project), results)};
+    const Catalog catalog = loadCatalog(project);
+    const RunResults results(run.record(), run.scores(), catalog);
+    return {.run = runName, .record = results.record(), .evaluation = evaluate(catalog, results)};
 }
 
 } // namespace kinelens

@@ -2,9 +2,11 @@ find_package(CLI11 REQUIRED)
 find_package(indicators REQUIRED)
 
 kinelens_library(kinelens_cli
+    cli/annotation_commands.cpp
     cli/clip_commands.cpp
     cli/command_line.cpp
     cli/console.cpp
+    cli/review_commands.cpp
     cli/run_commands.cpp
     cli/sweep_command.cpp
     cli/train_help.cpp

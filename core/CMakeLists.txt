@@ -9,13 +9,15 @@ add_library(kinelens_codecs MODULE
     video/ffmpeg/module.cpp
     video/ffmpeg/pictures.cpp
     video/ffmpeg/scan.cpp
+    video/ffmpeg/sound.cpp
     video/ffmpeg/tone_map.cpp
     video/ffmpeg/video_file.cpp
+    video/speaker.cpp
 )
 kinelens_configure(kinelens_codecs core)
 target_link_libraries(kinelens_codecs PRIVATE Qt6::Core Qt6::Gui)
 set_target_properties(kinelens_codecs PROPERTIES DEFINE_SYMBOL "") # the precompiled header has none
-foreach(part avformat avcodec swscale avutil)
+foreach(part avformat avcodec swresample swscale avutil SDL3) # FFmpeg's package brings SDL
     find_library(${part}_LIBRARY ${part} REQUIRED)
     target_link_libraries(kinelens_codecs PRIVATE ${${part}_LIBRARY})
 endforeach()
@@ -25,8 +27,12 @@ target_include_directories(kinelens_dis PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kinelens_dis PRIVATE opencv_core opencv_video)
 
 kinelens_library(kinelens_core
+    agreement.cpp
     catalog.cpp
+    change.cpp
     files.cpp
+    interval.cpp
+    pieces.cpp
     split.cpp
     text.cpp
     events/downsampling.cpp
@@ -53,6 +59,7 @@ kinelens_library(kinelens_core
     query/clip_fields.cpp
     query/query.cpp
     query/tokens.cpp
+    runs/class_folding.cpp
     runs/evaluation.cpp
     runs/run.cpp
     runs/run_results.cpp
@@ -68,13 +75,16 @@ kinelens_library(kinelens_core
     store/database.cpp
     store/growing_arrays.cpp
     store/hdf5.cpp
+    store/edit_store.cpp
     store/label_store.cpp
     store/project.cpp
     store/run_store.cpp
+    store/state_store.cpp
     store/safetensors.cpp
     streams/explanation.cpp
     streams/fingerprint.cpp
     streams/stream.cpp
+    streams/waveform.cpp
     video/codecs.cpp
     video/frame_files.cpp
     video/read_ahead.cpp

@@ -1,27 +1,95 @@
 #include "core/catalog.h"
 
+#include "core/change.h"
 #include "core/result.h"
-#include "core/text.h"
 
 namespace kinelens {
+namespace {
 
-const StreamInfo* Clip::stream(const QString& kind) const {
-    const auto found = std::ranges::find(streams, kind, &StreamInfo::kind);
-    return found == streams.end() ? nullptr : &*found;
+template <typename T>
+const T* findBy(const QList<T>& all, QString T::* member, const QString& value) {
+    const auto found = std::ranges::find(all, value, member);
+    return found == all.end() ? nullptr : &*found;
 }
 
-Catalog::Catalog(const QList<ActionClass>& classes, QList<Clip> clips) : clips_(std::move(clips)) {
-    for (const ActionClass& entry : classes)
-        addClass(entry);
+/// Replaces, adds or removes the one that the change names.
+template <typename T>
+void put(QList<T>& all, QString T::* key, const Change& change, const T& changed) {
+    const auto found = std::ranges::find(all, change.key, key);
+    if (found == all.end() && !change.state.isEmpty())
+        all << changed;
+    else if (found != all.end() && change.state.isEmpty())
+        all.erase(found);
+    else if (found != all.end())
+        *found = changed;
+}
+
+} // namespace
+
+const StreamInfo* Clip::stream(const QString& kind) const {
+    return findBy(streams, &StreamInfo::kind, kind);
+}
+
+const StreamInfo* Clip::streamIn(const QString& role) const {
+    return findBy(streams, &StreamInfo::role, role);
+}
+
+const Interval* Clip::interval(const QString& intervalId) const {
+    return intervalId.isEmpty() ? nullptr : findBy(intervals, &Interval::id, intervalId);
+}
+
+qint64 Clip::endUs() const {
+    qint64 end = 0;
+    for (const StreamInfo& one : streams)
+        end = std::max(end, one.toClipTime(one.durationUs));
+    for (const Interval& one : intervals)
+        end = std::max(end, one.endUs);
+    return end;
+}
+
+Catalog::Catalog(const QList<ActionClass>& classes, QList<Clip> clips, QList<Field> fields)
+    : everyClass_(classes), clips_(std::move(clips)), fields_(std::move(fields)) {
+    indexClasses();
     clipIndex_.reserve(clips_.size());
     for (qsizetype index = 0; index < clips_.size(); ++index)
         clipIndex_.insert(clips_.at(index).id, index);
+    if (classes_.size() == everyClass_.size()) return;
+    const auto follow = [&](QString& label) {
+        if (classIndex_.contains(label)) label = classOf(label).id;
+    };
+    for (Clip& clip : clips_) {
+        for (QString* label : {&clip.label, &clip.importedLabel, &clip.proposal.label})
+            follow(*label);
+        for (Interval& interval : clip.intervals)
+            follow(interval.label);
+    }
+}
+
+void Catalog::indexClasses() {
+    classes_.clear();
+    classIndex_.clear();
+    for (const ActionClass& entry : std::as_const(everyClass_))
+        if (entry.mergedInto.isEmpty()) {
+            classIndex_.insert(entry.id, classes_.size());
+            classes_ << entry;
+        }
+    // Each pass follows one more merge of a chain.
+    for (qsizetype known = 0; std::exchange(known, classIndex_.size()) != classIndex_.size();)
+        for (const ActionClass& entry : std::as_const(everyClass_))
+            if (classIndex_.contains(entry.mergedInto))
+                classIndex_.insert(entry.id, classIndex_.value(entry.mergedInto));
 }
 
 const Clip& Catalog::clip(const QString& id) const {
     const qsizetype index = indexOf(id);
     if (index < 0) fail(u"The project has no clip %1."_s.arg(inQuotes(id)));
     return clips_.at(index);
+}
+
+const ActionClass& Catalog::classOf(const QString& classId) const {
+    static const ActionClass none;
+    const qsizetype index = classIndex_.value(classId, -1);
+    return index < 0 ? none : classes_.at(index);
 }
 
 QStringList Catalog::classNames() const {
@@ -40,14 +108,37 @@ QStringList Catalog::attributeNames() const {
     return names;
 }
 
-void Catalog::addClass(const ActionClass& added) {
-    if (classNames_.contains(added.id)) return;
-    classes_ << added;
-    classNames_.insert(added.id, added.name);
+void Catalog::apply(const Change& change) {
+    if (change.topic == Topic::Class) {
+        put(everyClass_, &ActionClass::id, change, change.actionClass());
+        indexClasses();
+    }
+    if (change.topic == Topic::Field) put(fields_, &Field::name, change, change.field());
+    if (const qsizetype index = indexOf(change.clip); index >= 0) applyTo(clips_[index], change);
 }
 
-void Catalog::setLabel(const QString& clipId, const QString& classId) {
-    if (const qsizetype index = indexOf(clipId); index >= 0) clips_[index].label = classId;
+void Catalog::applyTo(Clip& clip, const Change& change) const {
+    const QJsonObject& state = change.state;
+    const QString label = classOf(change.classId()).id;
+    if (change.topic == Topic::Label) std::tie(clip.label, clip.model) = std::pair(label, state[u"model"].toString());
+    if (change.topic == Topic::Proposal)
+        clip.proposal = {label, state[u"model"].toString(), state[u"score"].toDouble()};
+    if (change.topic == Topic::Remarks)
+        std::tie(clip.note, clip.fields) = std::pair(state[u"note"].toString(), state[u"fields"].toObject());
+    if (change.topic == Topic::Placement)
+        for (StreamInfo& stream : clip.streams)
+            if (stream.role == change.key)
+                std::tie(stream.offsetUs, stream.rate) =
+                    std::pair(state[u"offset_us"].toInteger(), state[u"rate"].toDouble());
+    if (change.topic != Topic::Interval) return;
+    clip.intervals.removeIf([&](const Interval& interval) { return interval.id == change.key; });
+    if (state.isEmpty()) return;
+    Interval changed = change.interval();
+    changed.label = label;
+    const auto place = [](const Interval& interval) { return std::tie(interval.beginUs, interval.endUs, interval.id); };
+    clip.intervals.insert(std::ranges::upper_bound(std::as_const(clip.intervals), place(changed), {}, place) -
+                              clip.intervals.cbegin(),
+                          changed);
 }
 
 QVariant attributeValue(const QString& text) {

@@ -38,15 +38,20 @@ QByteArray readText(const QString& path) {
     return toUtf8(readBytes(path));
 }
 
-QJsonObject readJsonObject(const QString& path) {
+QJsonValue readJson(const QString& path) {
     const QByteArray text = readText(path);
     QJsonParseError error;
-    const QJsonDocument document = QJsonDocument::fromJson(text, &error);
+    QJsonValue document = QJsonValue::fromJson(text, &error);
     if (error.error != QJsonParseError::NoError)
         fail(u"%1 is not valid JSON: %2 on line %3."_s.arg(path, error.errorString(),
                                                            QString::number(text.left(error.offset).count('\n') + 1)));
+    return document;
+}
+
+QJsonObject readJsonObject(const QString& path) {
+    const QJsonValue document = readJson(path);
     if (!document.isObject()) fail(u"%1 should hold a JSON object."_s.arg(path));
-    return document.object();
+    return document.toObject();
 }
 
 void writeFile(const QString& path, const std::function<void(QIODevice&)>& write) {
@@ -78,6 +83,16 @@ void flushToDisk(const QString& path) {
 
 void makeFolder(const QString& path) {
     if (!QDir().mkpath(path)) fail(u"Cannot create the folder %1."_s.arg(path));
+}
+
+QString FileNames::take(const QString& wanted) {
+    static const QRegularExpression unsafe(uR"([^\w. ~-]|\A[-. ])"_s, QRegularExpression::UseUnicodePropertiesOption);
+    const QString plain = wanted.left(60).replace(unsafe, u"_"_s);
+    QString name = plain;
+    for (int number = 2; taken_.contains(name.toCaseFolded()); ++number)
+        name = plain + u'~' + QString::number(number);
+    taken_ << name.toCaseFolded();
+    return name;
 }
 
 QStringList resourceFiles(const QString& folder) {

@@ -2,6 +2,7 @@
 
 #include <QByteArray>
 #include <QJsonObject>
+#include <QSet>
 #include <QStringList>
 
 #include <functional>
@@ -23,6 +24,7 @@ QByteArray toUtf8(const QByteArray& bytes);
 /// A whole text file as UTF-8. One over 1 GB is refused.
 QByteArray readText(const QString& path);
 
+QJsonValue readJson(const QString& path);
 QJsonObject readJsonObject(const QString& path);
 
 /// Writes under a temporary name and then renames, so the file is either as it was or whole.
@@ -34,6 +36,15 @@ void writeJson(const QString& path, const QJsonObject& object);
 void flushToDisk(const QString& path);
 
 void makeFolder(const QString& path);
+
+/// Gives out names for files in one folder, which are safe on every system and differ whatever their capitals.
+class FileNames {
+public:
+    QString take(const QString& wanted);
+
+private:
+    QSet<QString> taken_;
+};
 
 /// The JSON files of one folder of resources/, and of the user's own folder of that name, whose files win.
 QStringList resourceFiles(const QString& folder);

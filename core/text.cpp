@@ -30,6 +30,11 @@ QString csvField(const QString& text) {
     return field.contains(needsQuotes) ? inQuotes(field.replace(u'"', u"\"\""_s)) : field;
 }
 
+QString csvLine(QStringList fields) {
+    std::ranges::transform(fields, fields.begin(), csvField);
+    return fields.join(u',') + u'\n';
+}
+
 QString someOf(const QStringList& items, qsizetype most) {
     if (items.size() <= most) return items.join(u", ");
     return items.first(most).join(u", ") + u" and %1 more"_s.arg(items.size() - most);

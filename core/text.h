@@ -17,6 +17,8 @@ QString duration(double seconds);
 
 /// Text as one field of a CSV file. One that a spreadsheet would run as a formula gets an apostrophe first.
 QString csvField(const QString& text);
+/// Such fields with commas between, and the line's end.
+QString csvLine(QStringList fields);
 
 /// The first few, and how many more there are.
 QString someOf(const QStringList& items, qsizetype most = 5);

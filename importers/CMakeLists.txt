@@ -15,6 +15,17 @@ add_custom_command(OUTPUT ${generated}/aedat4_generated.h
 kinelens_library(kinelens_importers
     exporter.cpp
     importer.cpp
+    stream_arrays.cpp
+    annotations/activitynet.cpp
+    annotations/annotations.cpp
+    annotations/boris.cpp
+    annotations/cvat.cpp
+    annotations/dataset_lists.cpp
+    annotations/elan.cpp
+    annotations/elan_writer.cpp
+    annotations/formats.cpp
+    annotations/label_studio.cpp
+    annotations/sheet.cpp
     containers/csv_rows.cpp
     containers/hdf5_rows.cpp
     containers/json_file.cpp
@@ -24,6 +35,8 @@ kinelens_library(kinelens_importers
     containers/pickle_machine.cpp
     containers/pickle_writer.cpp
     containers/torch_file.cpp
+    containers/workbook.cpp
+    containers/xml.cpp
     containers/zip_archive.cpp
     events/aedat2.cpp
     events/aedat3.cpp
@@ -80,5 +93,5 @@ kinelens_library(kinelens_importers
 kinelens_hot_sources(events/evt_decoders.cpp)
 target_include_directories(kinelens_importers SYSTEM PRIVATE ${generated})
 target_link_libraries(kinelens_importers PUBLIC kinelens_core
-    PRIVATE FastFloat::fast_float simdjson::simdjson HighFive::HighFive ezc3d ${MATIO_LIBRARY} ${ZIP_LIBRARY}
+    PRIVATE Qt6::Xml FastFloat::fast_float simdjson::simdjson HighFive::HighFive ezc3d ${MATIO_LIBRARY} ${ZIP_LIBRARY}
     ${BLOSC_LIBRARY} ${LZ4_LIBRARY} ${ZSTD_LIBRARY})

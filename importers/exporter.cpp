@@ -25,7 +25,10 @@ Registry<Exporter>& exporters(const QString& kind) {
            {u"png"_s, whole(skeletonPicture)}}}},
         {videoKindName,
          {u"format to write video in"_s,
-          {{u"png"_s, writeVideoPicture}, {u"jpg"_s, writeVideoPicture}, {u"npy"_s, writeVideoNpy}}}},
+          {{u"png"_s, writeVideoPicture},
+           {u"jpg"_s, writeVideoPicture},
+           {u"npy"_s, writeVideoNpy},
+           {u"mp4"_s, writeVideoMp4}}}},
         {flowKindName,
          {u"format to write flow in"_s,
           {{u"flo"_s, writeFlowFlo}, {u"png"_s, writeFlowPicture}, {u"npy"_s, writeFlowNpy}}}},
@@ -39,6 +42,11 @@ Registry<Exporter>& exporters(const QString& kind) {
            {u"png"_s, writeEventPicture}}}}};
     if (!all.contains(kind)) refuse(u"It holds %1, which cannot be written in another format."_s.arg(kind));
     return all.at(kind);
+}
+
+QString usualSuffixOf(const QString& kind) {
+    if (kind == videoKindName) return u"mp4"_s;
+    return kind == eventsKindName ? u"h5"_s : u"npy"_s;
 }
 
 qsizetype checkedFrame(const Stream& stream, qsizetype frame) {

@@ -26,6 +26,9 @@ struct Exporter {
 /// Those for one kind of stream.
 Registry<Exporter>& exporters(const QString& kind);
 
+/// The format in which a data set holds that kind.
+QString usualSuffixOf(const QString& kind);
+
 /// Throws UsageError if the stream has no such frame.
 qsizetype checkedFrame(const Stream& stream, qsizetype frame);
 

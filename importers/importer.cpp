@@ -2,6 +2,7 @@
 
 #include "core/files.h"
 #include "core/skeleton/upright.h"
+#include "importers/annotations/formats.h"
 #include "importers/events/column_guess.h"
 #include "importers/events/decoding.h"
 #include "importers/events/formats.h"
@@ -32,16 +33,18 @@ void ReadOptions::check() const {
 }
 
 Registry<Importer>& importers() {
-    static Registry<Importer> all(u"importer"_s,
-                                  {videoFileImporter(), imageFolderImporter(), denseflowImporter(), floImporter(),
-                                   ntuImporter(), nuclaImporter(), utdImporter(), msrImporter(), utkinectImporter(),
-                                   // Before the formats that claim a file by its container alone.
-                                   aedat4Importer(), aedat3Importer(), aedat2Importer(), rawImporter(), datImporter(),
-                                   eventStreamImporter(), nmnistImporter(), eventHdf5Importer(), eventTextImporter(),
-                                   eventNpyImporter(), eventNpzImporter(), eventMatImporter(), intervalSheetImporter(),
-                                   pysklImporter(), npyImporter(), npzImporter(), openPoseImporter(),
-                                   alphaPoseImporter(), cocoImporter(), mediaPipeImporter(), deepLabCutCsvImporter(),
-                                   deepLabCutHdf5Importer(), bvhImporter(), c3dImporter(), csvImporter()});
+    static Registry<Importer> all(
+        u"importer"_s,
+        {elanImporter(), borisProjectImporter(), borisTableImporter(), cvatImporter(), labelStudioImporter(),
+         activityNetImporter(), thumosImporter(), charadesImporter(), utkinectLabelsImporter(), sheetImporter(),
+         videoFileImporter(), imageFolderImporter(), denseflowImporter(), floImporter(), ntuImporter(), nuclaImporter(),
+         utdImporter(), msrImporter(), utkinectImporter(),
+         // Before the formats that claim a file by its container alone.
+         aedat4Importer(), aedat3Importer(), aedat2Importer(), rawImporter(), datImporter(), eventStreamImporter(),
+         nmnistImporter(), eventHdf5Importer(), eventTextImporter(), eventNpyImporter(), eventNpzImporter(),
+         eventMatImporter(), intervalSheetImporter(), pysklImporter(), npyImporter(), npzImporter(), openPoseImporter(),
+         alphaPoseImporter(), cocoImporter(), mediaPipeImporter(), deepLabCutCsvImporter(), deepLabCutHdf5Importer(),
+         bvhImporter(), c3dImporter(), csvImporter()});
     return all;
 }
 

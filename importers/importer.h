@@ -2,6 +2,7 @@
 
 #include "core/split.h"
 #include "core/streams/read_context.h"
+#include "importers/annotations/annotations.h"
 
 namespace kinelens {
 
@@ -66,6 +67,8 @@ struct Importer {
     std::function<QList<Member>(const QString& path, const ReadOptions&)> list;
     bool judges = false;           ///< Its files may leave options to be judged.
     bool fileForEachFrame = false; ///< It lists a folder of such files, as well as one.
+    /// For a format that says something of other files' recordings. What it lists only describes the file.
+    std::function<Annotations(const QString& path)> annotate;
 };
 
 Registry<Importer>& importers();

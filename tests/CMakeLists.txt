@@ -29,6 +29,7 @@ kinelens_tests(plain_tests core
     core/jobs_test.cpp
     core/query_test.cpp
     core/store_test.cpp
+    importers/annotation_formats_test.cpp
     importers/array_formats_test.cpp
     importers/event_formats_test.cpp
     importers/event_tables_test.cpp
@@ -37,17 +38,22 @@ kinelens_tests(plain_tests core
     importers/skeleton_formats_test.cpp
     importers/video_formats_test.cpp
     models/preprocessing_test.cpp
+    actions/annotation_exchange_test.cpp
+    actions/editing_test.cpp
     actions/ensemble_test.cpp
     actions/event_projects_test.cpp
     actions/export_test.cpp
     actions/import_test.cpp
+    actions/proposals_test.cpp
+    actions/streams_in_step_test.cpp
     actions/training_test.cpp
     actions/video_import_test.cpp
     actions/video_training_test.cpp
     app/command_line_test.cpp
 )
 target_link_libraries(plain_tests PRIVATE HighFive::HighFive hwy::hwy Qt6::Network ${MATIO_LIBRARY} ${RAPIDCHECK_LIBRARY})
-set_source_files_properties(importers/array_formats_test.cpp importers/video_formats_test.cpp PROPERTIES
+set_source_files_properties(importers/array_formats_test.cpp importers/video_formats_test.cpp actions/editing_test.cpp
+    actions/streams_in_step_test.cpp app/annotation_window_test.cpp PROPERTIES
     COMPILE_DEFINITIONS KINELENS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 kinelens_tests(engine_tests core support/plain_main.cpp models/engine_test.cpp models/event_networks_test.cpp
@@ -55,7 +61,7 @@ kinelens_tests(engine_tests core support/plain_main.cpp models/engine_test.cpp m
 target_link_libraries(engine_tests PRIVATE kinelens_engine torch ${RAPIDCHECK_LIBRARY})
 
 kinelens_tests(window_tests widgets support/window_main.cpp widgets/charts_test.cpp app/event_window_test.cpp
-    app/main_loop_test.cpp app/video_window_test.cpp)
+    app/annotation_window_test.cpp app/main_loop_test.cpp app/video_window_test.cpp)
 target_link_libraries(window_tests PRIVATE kinelens_window)
 
 kinelens_tests(window_bench widgets support/window_main.cpp bench/window_bench.cpp)

@@ -3,8 +3,23 @@ find_path(QWT_INCLUDE_DIR qwt_plot.h PATH_SUFFIXES qwt REQUIRED)
 
 kinelens_widgets_library(kinelens_widgets
     labelling.cpp
+    reviewing.cpp
     welcome_page.cpp
     workbench.cpp
+    annotate/align_dialog.cpp
+    annotate/class_dialogs.cpp
+    annotate/clip_grid.cpp
+    annotate/edit_dialog.cpp
+    annotate/history_dialog.cpp
+    annotate/marking.cpp
+    annotate/merge_dialog.cpp
+    annotate/progress_line.cpp
+    annotate/remarks_form.cpp
+    annotate/tier_layout.cpp
+    annotate/tier_panel.cpp
+    annotate/tier_view.cpp
+    annotate/tier_view_mouse.cpp
+    annotate/time_strips.cpp
     charts/accuracy_chart.cpp
     charts/chart_widget.cpp
     charts/confusion_matrix.cpp
@@ -44,9 +59,10 @@ kinelens_widgets_library(kinelens_widgets
     state/background_work.cpp
     state/clip_table_model.cpp
     state/current_clip.cpp
-    state/label_command.cpp
+    state/editor.cpp
     state/open_project.cpp
     state/playhead.cpp
+    state/sound_player.cpp
     state/thumbnails.cpp
 )
 target_include_directories(kinelens_widgets SYSTEM PRIVATE ${QWT_INCLUDE_DIR})

@@ -1,27 +1,32 @@
 #pragma once
 
+#include "widgets/annotate/marking.h"
 #include "widgets/common/commands.h"
 #include "widgets/panels/clip_browser.h"
 #include "widgets/panels/clip_details.h"
 
-#include <QUndoStack>
-
 namespace kinelens {
 
-/// Turns keys and the label box into undoable edits of the selected clips.
+/// Turns keys and the label box into edits of the selected interval, or else of the selected clips.
 class Labelling : public QObject {
 public:
-    Labelling(OpenProject& project, ClipBrowser& browser, ClipDetails& details, const Commands& commands,
-              QObject* parent);
+    Labelling(Editor& editor, Marking& marking, ClipBrowser& browser, ClipDetails& details, const Commands& commands);
 
 private:
+    void addUndo();
+    void addDialogs();
     void label(const QString& className);
-    void nameNumberKeys();
+    void confirm();
+    void listClassKeys();
+    /// Brings its clip and interval into view.
+    void reveal(const Change& change);
 
-    OpenProject& project_;
+    Editor& editor_;
+    Marking& marking_;
     ClipBrowser& browser_;
-    QUndoStack undo_;
-    QList<QAction*> numberKeys_;
+    const Commands& commands_;
+    QMap<QString, ActionClass> keys_;
+    QList<QAction*> keyActions_;
 };
 
 } // namespace kinelens

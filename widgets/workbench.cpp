@@ -1,5 +1,8 @@
 #include "widgets/workbench.h"
 
+#include "widgets/annotate/clip_grid.h"
+#include "widgets/annotate/progress_line.h"
+#include "widgets/annotate/tier_panel.h"
 #include "widgets/dialogs/export_dialog.h"
 #include "widgets/dialogs/fuse_dialog.h"
 #include "widgets/dialogs/sweep_dialog.h"
@@ -11,10 +14,13 @@
 #include "widgets/panels/player.h"
 #include "widgets/panels/results_panels.h"
 #include "widgets/panels/run_bar.h"
+#include "widgets/reviewing.h"
 
 #include <QBoxLayout>
 #include <QMenu>
 #include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
 
 namespace kinelens {
 namespace {
@@ -45,9 +51,15 @@ Workbench::Workbench(const QString& folder, const Commands& commands, QAction* i
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(new RunBar(project_, {import, train}));
+    auto* workspaces = new QTabBar;
+    workspaces->setAccessibleName(u"Workspace"_s);
+    workspaces->setFocusPolicy(Qt::NoFocus);
+    workspaces->setDrawBase(false);
+    auto* bar = new RunBar(project_, {import, train});
+    bar->layout()->addWidget(workspaces);
+    layout->addWidget(bar);
     layout->addWidget(banner_);
-    layout->addWidget(makePanels(commands), 1);
+    layout->addWidget(makePanels(commands, workspaces), 1);
 
     connect(&project_, &OpenProject::failed, this,
             [this](const QString& message) { banner_->say(message, Banner::Tone::Problem); });
@@ -62,29 +74,51 @@ Workbench::~Workbench() {
         delete child;
 }
 
-QWidget* Workbench::makePanels(const Commands& commands) {
+QWidget* Workbench::makePanels(const Commands& commands, QTabBar* workspaces) {
     auto* browser = new ClipBrowser(project_, current_);
-    auto* player = new Player(project_, current_, commands);
-    auto* details = new ClipDetails(project_, current_);
+    auto* player = new Player(project_, current_, marking_, commands);
+    auto* details = new ClipDetails(editor_);
     auto* accuracy = new AccuracyPanel(project_);
     auto* confusion = new ConfusionPanel(project_);
-    new Labelling(project_, *browser, *details, commands, browser);
+    auto* tiers = new TierPanel(editor_, marking_, commands);
+    new Labelling(editor_, marking_, *browser, *details, commands);
+    auto* reviewing = new Reviewing(editor_, *browser, *banner_, commands);
+    browser->addFooter(new ProgressLine(editor_));
     setFocusProxy(browser->findChild<QWidget*>(u"clips"_s));
 
-    connect(accuracy->chart(), &ChartWidget::clipsChosen, browser, &ClipBrowser::showClips);
-    connect(confusion->chart(), &ChartWidget::clipsChosen, browser, &ClipBrowser::showClips);
+    connect(accuracy->chart(), &ChartWidget::clipsChosen, reviewing, &Reviewing::showChosen);
+    connect(confusion->chart(), &ChartWidget::clipsChosen, reviewing, &Reviewing::showChosen);
     commands.add(u"Play"_s, u"Previous clip"_s, {Qt::Key_PageUp}, this, [=] { browser->moveBy(-1); });
     commands.add(u"Play"_s, u"Next clip"_s, {Qt::Key_PageDown}, this, [=] { browser->moveBy(1); });
     commands.add(u"View"_s, u"Filter the clips"_s, {QKeySequence::Find}, this, [=] { browser->focusFilter(); });
     commands.add(u"Run"_s, u"Show its mistakes"_s, {Qt::CTRL | Qt::Key_M}, this,
-                 [=] { browser->showClips(u"set = test and correct = no"_s); });
+                 [=] { reviewing->showChosen(u"set = test and correct = no"_s); });
 
-    return split(Qt::Vertical, {{split(Qt::Horizontal, {{browser, 37}, {player, 44}, {details, 19}}), 61},
-                                {split(Qt::Horizontal, {{accuracy, 31},
-                                                        {confusion, 30},
-                                                        {new CurvesPanel(project_), 22},
-                                                        {new JobsPanel(project_, work_), 17}}),
-                                 39}});
+    // The workspaces differ in their lower half.
+    auto* lower = new QStackedWidget;
+    QSplitter* all =
+        split(Qt::Vertical, {{split(Qt::Horizontal, {{browser, 37}, {player, 44}, {details, 19}}), 61},
+                             {split(Qt::Horizontal, {{lower, 83}, {new JobsPanel(project_, work_), 17}}), 39}});
+    for (const auto& [name, page] : std::initializer_list<std::pair<QString, QWidget*>>{
+             {u"Inspect"_s, split(Qt::Horizontal, {{accuracy, 31}, {confusion, 30}, {new CurvesPanel(project_), 22}})},
+             {u"Annotate"_s, tiers},
+             {u"Grid"_s, new ClipGrid(project_, *browser)}}) {
+        const int index = workspaces->addTab(name);
+        lower->addWidget(page);
+        const QAction* action = commands.add(u"View"_s, name + u" workspace"_s,
+                                             {QKeyCombination(Qt::CTRL, static_cast<Qt::Key>(Qt::Key_1 + index))}, this,
+                                             [=] { workspaces->setCurrentIndex(index); });
+        workspaces->setTabToolTip(index, action->shortcut().toString(QKeySequence::NativeText));
+    }
+    connect(workspaces, &QTabBar::currentChanged, lower, [=, this](int index) {
+        if (lower->widget(index) != tiers) current_.selectInterval({});
+        lower->setCurrentIndex(index);
+        browser->focusTable();
+    });
+    const auto annotate = [=] { workspaces->setCurrentIndex(lower->indexOf(tiers)); };
+    connect(tiers, &TierPanel::wanted, this, annotate);
+    connect(reviewing, &Reviewing::intervalsProposed, this, annotate);
+    return all;
 }
 
 void Workbench::showSweep(const QString& name) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "widgets/annotate/marking.h"
 #include "widgets/common/banner.h"
 #include "widgets/common/commands.h"
 #include "widgets/state/background_work.h"
-#include "widgets/state/current_clip.h"
+
+class QTabBar;
 
 namespace kinelens {
 
@@ -18,10 +20,12 @@ public:
     OpenProject& project() { return project_; }
     BackgroundWork& work() { return work_; }
     CurrentClip& current() { return current_; }
+    Editor& editor() { return editor_; }
+    Marking& marking() { return marking_; }
     Banner& banner() { return *banner_; }
 
 private:
-    QWidget* makePanels(const Commands& commands);
+    QWidget* makePanels(const Commands& commands, QTabBar* workspaces);
     template <typename Dialog>
     void ask() {
         (new Dialog(project_, work_, this))->open();
@@ -32,6 +36,8 @@ private:
     OpenProject project_;
     BackgroundWork work_{project_};
     CurrentClip current_{project_};
+    Editor editor_{project_, current_};
+    Marking marking_{editor_};
     Banner* banner_ = new Banner;
 };
 

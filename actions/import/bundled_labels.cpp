@@ -105,7 +105,7 @@ void applyIntervalSheets(FoundFiles& found) {
             if (file.dataset != nullptr) row.className = file.dataset->classByKey.value(row.className, row.className);
     }
     found.files.removeIf([&](const FoundFile& file) {
-        if (file.importer->kind == annotationsKindName && !used.contains(file.path)) found.loneSheets << file;
+        if (file.importer->kind == annotationsKindName && !used.contains(file.path)) found.sheets << file;
         return file.importer->kind == annotationsKindName;
     });
 }

@@ -22,7 +22,7 @@ ClipIds::ClipIds(const Catalog& catalog, const QList<FoundFile>& files) {
     QHash<Slot, const FoundFile*> byPath;
     for (const FoundFile& file : files) {
         byPath.insert({file.path, file.importer->kind}, &file);
-        ++askedFor_[{file.name, file.importer->kind}];
+        ++askedFor_[{file.name, file.role()}];
     }
     for (const Clip& clip : catalog.clips())
         for (const StreamInfo& stream : clip.streams) {
@@ -56,13 +56,13 @@ QString ClipIds::nearestNamesake(const FoundFile& file) const {
         const QStringList other = namesOf(path);
         const qsizetype shared =
             std::mismatch(own.rbegin(), own.rend(), other.rbegin(), other.rend()).first - own.rbegin();
-        if (shared > 0 && !taken_.contains({id, file.importer->kind})) byLikeness[shared] << id;
+        if (shared > 0 && !taken_.contains({id, file.role()})) byLikeness[shared] << id;
     }
     return !byLikeness.isEmpty() && byLikeness.last().size() == 1 ? *byLikeness.last().begin() : QString();
 }
 
 QString ClipIds::claimNew(const FoundFile& file) {
-    const QString& role = file.importer->kind;
+    const QString role = file.role();
     QString id = file.name;
     const bool isShared = askedFor_.value({id, role}) > 1 || taken_.contains({id, role});
     const bool othersShareIt =

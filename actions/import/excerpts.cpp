@@ -1,6 +1,7 @@
 #include "actions/import/excerpts.h"
 
 #include "core/events/event_stream.h"
+#include "core/pieces.h"
 
 namespace kinelens {
 
@@ -23,7 +24,7 @@ QList<Excerpt> excerptsOf(QList<SheetRow> sheet, const Clip& clip, const StreamI
                     .arg(firstUs)
                     .arg(firstUs + whole.durationUs));
         // Named by its start, so that a sheet that gains a row does not rename the others.
-        QString id = u"%1@%2"_s.arg(clip.id, QString::number(static_cast<double>(span.begin) / 1e6, 'f', 3));
+        QString id = pieceName(clip.id, span.begin);
         if (const int number = ++starts[id]; number > 1) id += u"~%1"_s.arg(number);
         // Intervals that share events count as copies, so that splits keep them on one side.
         overlapping = {span.begin < overlapping.end ? overlapping.begin : span.begin,
@@ -33,7 +34,8 @@ QList<Excerpt> excerptsOf(QList<SheetRow> sheet, const Clip& clip, const StreamI
         excerpts << Excerpt{id, row.className, span, stream};
     }
     for (const Interval& stored : clip.intervals)
-        if (std::ranges::none_of(excerpts, [&](const Excerpt& excerpt) {
+        if (stored.origin == Origin::File && stored.tier == usualTier &&
+            std::ranges::none_of(excerpts, [&](const Excerpt& excerpt) {
                 return excerpt.span == TimeRange{stored.beginUs, stored.endUs} &&
                        excerpt.className.simplified().compare(catalog.className(stored.label), Qt::CaseInsensitive) ==
                            0;

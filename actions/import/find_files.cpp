@@ -91,6 +91,7 @@ void recogniseAll(QList<Candidate>& candidates, const ReadOptions& options, JobC
 
 void apply(FoundFile& file, Fields fields) {
     if (fields.contains(u"id"_s)) file.name = fields.take(u"id"_s);
+    file.streamName = fields.take(u"stream"_s);
     if (fields.contains(u"class"_s)) file.className = fields.take(u"class"_s);
     for (const auto& [name, value] : fields.asKeyValueRange())
         file.attributes[name] = attributeValue(value);
@@ -210,13 +211,11 @@ FoundFiles findFiles(const ImportRequest& request, JobContext& job) {
     applyListFiles(found);
     if (pattern) applyPattern(found, *pattern);
     if (!pattern && request.labels.isEmpty()) applyClassFolders(found);
-    if (!request.labels.isEmpty()) {
-        applyLabelTable(found, request.labels);
-        found.otherFiles.removeAll(QDir(request.labels).absolutePath());
-    }
+    readAnnotations(found, request, job);
     applySkipLists(found);
     judgeTogether(found, job);
-    if (found.files.isEmpty() && found.problems.isEmpty() && found.skipped.isEmpty() && found.loneSheets.isEmpty())
+    if (found.files.isEmpty() && found.problems.isEmpty() && found.skipped.isEmpty() && found.sheets.isEmpty() &&
+        found.annotations.isEmpty())
         fail(u"There is no recording in %1. Kinelens reads %2."_s.arg(someOf(request.paths), readableFormats()));
     return found;
 }

@@ -24,7 +24,8 @@ struct FoundFile {
     Member member;
     ReadOptions options;
     const Dataset* dataset = nullptr;
-    QString name; ///< The id that it asks for.
+    QString name;       ///< The id that it asks for.
+    QString streamName; ///< Tells it from its clip's other streams of its kind.
     QString className;
     bool classFromDataset = false;
     QVariantMap attributes;
@@ -32,23 +33,32 @@ struct FoundFile {
     QList<SheetRow> intervals;
     QList<RowRange> actionFrames; ///< Where a list says that its class is to be seen.
 
+    QString role() const { return streamName.isEmpty() ? importer->kind : importer->kind + u'-' + streamName; }
     Recording read(const ReadContext& context = {}) const { return member.read(options, context); }
+};
+
+struct AnnotationFile {
+    QString path;
+    Annotations contents;
+    double framesPerSecond = 0;
+    bool onlyForKnownClips = false;
 };
 
 struct FoundFiles {
     QList<FoundFile> files;
+    QList<AnnotationFile> annotations;
     QList<FileMessage> problems;
-    QList<FoundFile> loneSheets; ///< Of intervals, without their recordings.
-    QStringList otherFiles;      ///< In the folders, but not recordings.
-    QStringList skipped;         ///< On their data set's list of clips to leave out.
-    QStringList unmatched;       ///< Recordings that the pattern does not fit.
+    QList<FoundFile> sheets; ///< Of annotations, and of DVS Gesture's intervals without their recordings.
+    QStringList otherFiles;  ///< In the folders, but not recordings.
+    QStringList skipped;     ///< On their data set's list of clips to leave out.
+    QStringList unmatched;   ///< Recordings that the pattern does not fit.
     QStringList notes;
 };
 
 struct ImportRequest {
     QStringList paths; ///< Files, and folders to search.
     QString pattern;
-    QString labels; ///< The path of a table of labels and attributes.
+    QString labels; ///< The path of a sheet, or of another file of annotations, for clips that are there.
     ReadOptions options;
 };
 

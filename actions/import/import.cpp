@@ -1,5 +1,6 @@
 #include "actions/import/import.h"
 
+#include "actions/annotations/import_annotations.h"
 #include "actions/import/clip_ids.h"
 #include "actions/import/excerpts.h"
 #include "actions/import/list_recordings.h"
@@ -36,10 +37,12 @@ public:
     Import(const Project& project, const FoundFiles& found, JobContext& job)
         : project_(project), job_(job), before_(loadCatalog(project)), ids_(before_, found.files),
           result_{.problems = found.problems} {
-        for (const FoundFile& sheet : found.loneSheets)
-            result_.problems << FileMessage{
-                .path = sheet.path,
-                .text = u"The recording that it labels is not among these. NAME_labels.csv goes beside NAME.aedat."_s};
+        for (const FoundFile& sheet : found.sheets)
+            if (!sheet.importer->annotate)
+                result_.problems << FileMessage{
+                    .path = sheet.path,
+                    .text =
+                        u"The recording that it labels is not among these. NAME_labels.csv goes beside NAME.aedat."_s};
     }
 
     ImportResult run(std::span<const FoundFile> files) {
@@ -153,7 +156,7 @@ private:
         for (Item& item : batch) {
             if (!item.isNew) continue;
             const Recording& recording = *item.recording;
-            item.stream = {.role = recording.kind,
+            item.stream = {.role = item.file->role(),
                            .kind = recording.kind,
                            .source = item.source,
                            .durationUs = recording.durationUs(),
@@ -177,14 +180,25 @@ private:
             split.parts.insert(id, part);
         }
         if (file.classFromDataset) addClassesOf(*file.dataset);
-        if (className.isEmpty() || hasEdits(project_, id)) return;
+        if (className.isEmpty() || lastEdit(project_, {Topic::Label, id})) return;
         addImportedLabel(project_, id, classId(className));
         ++result_.labelled;
     }
 
     /// As it is stored, or is about to be.
     const StreamInfo* streamOf(const Item& item) const {
-        return item.isNew ? &item.stream : before_.clip(item.clipId).stream(item.file->importer->kind);
+        return item.isNew ? &item.stream : streamBefore(item.clipId, *item.file);
+    }
+
+    /// It may have been imported with another pattern.
+    const StreamInfo* streamBefore(const QString& clipId, const FoundFile& file) const {
+        const Clip& clip = before_.clip(clipId);
+        const auto namesake = std::ranges::find_if(clip.streams, [&](const StreamInfo& stream) {
+            return stream.kind == file.importer->kind &&
+                   QFileInfo(stream.source.path).fileName() == QFileInfo(file.path).fileName();
+        });
+        if (const StreamInfo* own = clip.streamIn(file.role())) return own;
+        return namesake != clip.streams.end() ? &*namesake : nullptr;
     }
 
     void relinkIfMissing(const Item& item) {
@@ -199,7 +213,7 @@ private:
 
     /// Its label may not be the new recording's, so it stays a clip of its own, which can no longer be opened.
     void markSuperseded(const QString& clipId, const Item& item) {
-        StreamInfo old = *before_.clip(clipId).stream(item.file->importer->kind);
+        StreamInfo old = *streamBefore(clipId, *item.file);
         if (old.source.fingerprint == item.source.fingerprint) return;
         old.details[supersededKey] = true;
         relinkStream(project_, clipId, old);
@@ -212,15 +226,18 @@ private:
     void storeActionFrames(const Item& item) {
         const StreamInfo* stream = streamOf(item);
         if (stream == nullptr) return;
-        const std::vector<std::int64_t> times = project_.storedStream(*stream).frameTimes();
+        Clip clip = before_.clips().value(before_.indexOf(item.clipId), {.id = item.clipId});
+        clip.streams = {*stream};
+        const qint64 frames = stream->details[u"frames"].toInteger();
+        QList<Interval> intervals;
         for (const auto& [begin, end] : item.file->actionFrames)
-            if (begin >= 0 && begin < std::min<qint64>(end, std::ssize(times)))
-                addInterval(project_, item.clipId,
-                            {u"labels"_s, classId(item.file->className), stream->toClipTime(times[begin]),
-                             stream->toClipTime(end < std::ssize(times) ? times[end] : stream->durationUs)});
+            if (begin >= 0 && begin < std::min(end, frames))
+                intervals << Interval{.label = item.file->className,
+                                      .awaitedFrames = FrameSpan{begin, std::min(end, frames)}};
             else
                 result_.repairs << FileMessage{
                     item.file->path, u"Its list names the frames %1 to %2, which it lacks."_s.arg(begin + 1).arg(end)};
+        result_.annotated += addImportedIntervals(project_, clip, intervals).size();
     }
 
     void storeIntervals(const Item& item, Memberships& members) {
@@ -230,12 +247,14 @@ private:
         if (whole == nullptr) return;
         const auto excerpts = attempt([&] { return excerptsOf(file.intervals, clip, *whole, before_); });
         if (!excerpts) result_.problems << FileMessage{intervalSheetOf(file.container), excerpts.error().message};
+        QList<Interval> intervals;
         for (const auto& [id, className, span, stream] : excerpts.value_or(QList<Excerpt>())) {
             if (before_.indexOf(id) < 0) ++result_.intervals;
             storeClip(id, file, className, members);
             addStream(project_, id, stream);
-            addInterval(project_, clip.id, {u"labels"_s, classId(className), span.begin, span.end});
+            intervals << Interval{.label = className, .beginUs = span.begin, .endUs = span.end};
         }
+        addImportedIntervals(project_, clip, intervals);
     }
 
     QString classId(const QString& name, const QString& dataset = {}) {
@@ -305,7 +324,7 @@ void noteWhatWasLeft(const FoundFiles& found, JobContext& job) {
         job.note(u"Passed over %1 in no known format: %2."_s.arg(counted(others.size(), u"file"_s), someOf(others)));
     const auto nameless = std::ranges::count_if(
         found.files, [](const FoundFile& file) { return file.className.isEmpty() && file.intervals.isEmpty(); });
-    if (nameless > found.unmatched.size())
+    if (nameless > found.unmatched.size() && found.annotations.isEmpty())
         job.note(u"Nothing names the class of %1. A pattern such as {class}/{*} takes labels from folders and file "
                  u"names; import again with one."_s.arg(counted(nameless, u"recording"_s)));
 }
@@ -317,6 +336,10 @@ QString ImportResult::summary() const {
                    counted(clips, u"clip"_s);
     if (!datasets.isEmpty()) text += u" of "_s + QLocale(QLocale::English).createSeparatedList(datasets);
     text += u", with %1."_s.arg(counted(labelled, u"new label"_s));
+    if (added + alreadyThere == 0 && annotated + bareClips + labelled > 0)
+        text = u"Imported %1."_s.arg(counted(labelled, u"label"_s));
+    if (annotated > 0) text += u" Added %1."_s.arg(counted(annotated, u"interval"_s));
+    if (bareClips > 0) text += u" Made %1 without a recording."_s.arg(counted(bareClips, u"clip"_s));
     if (intervals > 0) text += u" Made %1 of intervals."_s.arg(counted(intervals, u"more clip"_s));
     if (alreadyThere > 0) text += u" The project already had %1."_s.arg(counted(alreadyThere, u"clip"_s));
     if (relinked > 0) text += u" Found %1 that had moved."_s.arg(counted(relinked, u"recording"_s));
@@ -335,6 +358,7 @@ ImportResult importFiles(const Project& project, const FoundFiles& found, JobCon
     }
     project.arrays().removeUnfinished();
     ImportResult result = Import(project, found, job).run(found.files);
+    importAnnotations(project, found, result, job);
     noteWhatWasLeft(found, job);
     if (result.alreadyThere > 0 && found.files.first().options != ReadOptions())
         job.note(u"Clips that the project already had stay as they were read then."_s);

@@ -9,10 +9,13 @@ struct ImportResult {
     qsizetype added = 0;     ///< Recordings.
     qsizetype clips = 0;     ///< That those went to.
     qsizetype intervals = 0; ///< New ones, each of which is also a clip.
+    qsizetype annotated = 0; ///< New intervals from files of annotations.
+    qsizetype bareClips = 0; ///< New clips that only those know.
     qsizetype alreadyThere = 0;
     qsizetype relinked = 0; ///< Of those, the videos that had gone missing.
-    qsizetype labelled = 0; ///< Clips that got their first label.
+    qsizetype labelled = 0; ///< Clips that got a label.
     QStringList datasets;
+    QStringList unmatched;       ///< Names in files of annotations that fit no one clip.
     QList<FileMessage> problems; ///< Files that did not come in, and why.
     QList<FileMessage> repairs;  ///< Files that did, and what was amiss in them.
 

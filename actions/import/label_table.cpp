@@ -1,80 +1,73 @@
 #include "actions/import/label_table.h"
 
-#include "core/catalog.h"
-#include "core/files.h"
-#include "core/query/clip_fields.h"
-#include "importers/containers/csv_rows.h"
-
-#include <QFileInfo>
-#include <QRegularExpression>
+#include "actions/annotations/clip_names.h"
+#include "importers/annotations/formats.h"
 
 namespace kinelens {
 namespace {
 
-struct Table {
-    QStringList header;
-    qsizetype key = -1;
-    qsizetype label = -1;
-    QHash<QString, QStringList> rows;
-};
-
-/// Windows writes backslashes, and macOS decomposes accents.
-QString keyOf(QString name) {
-    return name.replace(u'\\', u'/').normalized(QString::NormalizationForm_C);
+Annotations readNamedFile(const QString& path) {
+    const auto contents = attempt([&] {
+        const Importer* importer = recognise(path);
+        return importer != nullptr && importer->annotate ? importer->annotate(path) : readSheet(path);
+    });
+    if (!contents) refuse(path + u": "_s + contents.error().message);
+    return *contents;
 }
 
-Table readTable(const QString& path) {
-    CsvRows rows(readText(path));
-    Table table;
-    const auto takeHeader = [&](const QStringList& row) {
-        table.header.clear();
-        for (const QString& name : row)
-            table.header << name.toLower().simplified().replace(u' ', u'_');
-        table.key = table.header.indexOf(QRegularExpression(u"id|clip|clip_id|file|file_?name|path|name|video"_s));
-        table.label = table.header.indexOf(QRegularExpression(u"label|class|action"_s));
-        return table.key >= 0 && table.label >= 0;
-    };
-    if (!rows.findHeader(takeHeader)) fail(u"Its header must name a column id or file, and one label or class."_s);
-    while (rows.advance()) {
-        QStringList row = rows.texts();
-        if (row.size() > table.header.size()) rows.requireSize(table.header.size());
-        row.resize(table.header.size());
-        const QString key = keyOf(row[table.key]);
-        if (table.rows.value(key, row) != row)
-            rows.reject(u"%1 is listed before, with other values"_s.arg(inQuotes(key)));
-        table.rows.insert(key, row);
+/// Returns the recordings that it does not name.
+QStringList applyLabels(const Annotations& annotations, const ClipNames& names, QList<FoundFile>& files) {
+    QSet<qsizetype> named;
+    for (const AnnotatedClip& annotated : annotations.clips) {
+        const QStringList places = names.find(annotated.name);
+        for (const QString& place : places) {
+            FoundFile& file = files[place.section(u'\n', 1).toLongLong()];
+            named << &file - files.data();
+            // Several are one clip's streams, or else are ambiguous, which the import will say.
+            if (annotated.label.isEmpty() || places.size() > 1) continue;
+            file.className = annotated.label;
+            file.classFromDataset = file.classFromDataset && file.dataset->classNames.contains(file.className);
+            file.attributes.insert(annotated.attributes);
+        }
     }
-    return table;
+    QStringList unnamed;
+    for (qsizetype index = 0; index < files.size(); ++index)
+        if (!named.contains(index)) unnamed << files[index].relativePath;
+    return unnamed;
 }
 
 } // namespace
 
-void applyLabelTable(FoundFiles& found, const QString& path) {
-    const Result<Table> table = attempt([&] { return readTable(path); });
-    if (!table) refuse(path + u": "_s + table.error().message);
-    QStringList unlisted;
-    for (FoundFile& file : found.files) {
-        QStringList row;
-        for (const QString& key : {file.path, file.relativePath, withoutExtension(file.relativePath),
-                                   QFileInfo(file.path).fileName(), file.name})
-            if (row.isEmpty()) row = table->rows.value(keyOf(key));
-        if (row.isEmpty()) unlisted << file.relativePath;
-        for (qsizetype column = 0; column < row.size(); ++column) {
-            const QString& name = table->header[column];
-            if (column == table->key || row[column].isEmpty() || name.isEmpty()) continue;
-            if (column == table->label) {
-                file.className = row[column];
-                file.classFromDataset = file.classFromDataset && file.dataset->classNames.contains(file.className);
-            } else if (!builtInFieldNames().contains(name)) {
-                file.attributes[name] = attributeValue(row[column]);
-            }
-        }
+void readAnnotations(FoundFiles& found, const ImportRequest& request, JobContext& job) {
+    const QString named = request.labels.isEmpty() ? QString() : QDir(request.labels).absolutePath();
+    for (const FoundFile& file : std::as_const(found.sheets)) {
+        job.stopIfCancelled();
+        if (!file.importer->annotate || file.path == named) continue;
+        if (auto contents = attempt([&] { return file.importer->annotate(file.path); }))
+            found.annotations << AnnotationFile{file.path, std::move(*contents), request.options.framesPerSecond};
+        else if (file.importer->name == u"sheet" && !request.paths.contains(file.path) && !found.files.isEmpty())
+            found.notes << u"%1 was not read as a sheet of labels. %2"_s.arg(file.path, contents.error().message);
+        else
+            found.problems << FileMessage{file.path, contents.error().message};
     }
-    if (unlisted.isEmpty()) return;
-    if (unlisted.size() == found.files.size())
-        refuse(u"%1 lists none of the recordings. One of them is %2."_s.arg(path, unlisted.first()));
-    found.notes << u"The table of labels does not list %1: %2."_s.arg(counted(unlisted.size(), u"recording"_s),
-                                                                      someOf(unlisted));
+    if (!named.isEmpty())
+        found.annotations << AnnotationFile{named, readNamedFile(request.labels), request.options.framesPerSecond,
+                                            true};
+    found.otherFiles.removeAll(named);
+    if (found.annotations.isEmpty()) return;
+
+    // The clips have no ids yet, so they go by their places in the list.
+    ClipNames names;
+    for (qsizetype index = 0; index < found.files.size(); ++index)
+        names.add(u"\n%1"_s.arg(index), {found.files[index].path, found.files[index].name});
+    for (const AnnotationFile& file : std::as_const(found.annotations)) {
+        const QStringList unnamed = applyLabels(file.contents, names, found.files);
+        if (file.path != named || unnamed.isEmpty()) continue;
+        if (unnamed.size() == found.files.size())
+            refuse(u"%1 lists none of the recordings. One of them is %2."_s.arg(request.labels, unnamed.first()));
+        found.notes << u"The sheet of labels does not list %1: %2."_s.arg(counted(unnamed.size(), u"recording"_s),
+                                                                          someOf(unnamed));
+    }
 }
 
 } // namespace kinelens

@@ -4,7 +4,8 @@
 
 namespace kinelens {
 
-/// Takes labels and attributes from a CSV file that has a column of clips or files, and one named label or class.
-void applyLabelTable(FoundFiles& found, const QString& path);
+/// Reads the files of annotations that were found, and the one that the request names. The labels in those take the
+/// place of the ones that the recordings' names gave.
+void readAnnotations(FoundFiles& found, const ImportRequest& request, JobContext& job);
 
 } // namespace kinelens

@@ -7,7 +7,7 @@ ReadFile readRecording(const QString& path, const ReadOptions& options, const QS
                        const ReadContext& context) {
     JobContext job;
     FoundFiles found = findFiles({.paths = {path}, .options = options}, job);
-    if (found.files.isEmpty()) found.files = found.loneSheets;
+    if (found.files.isEmpty()) found.files = found.sheets;
     if (found.files.isEmpty())
         fail(path + u": "_s +
              found.problems.value(0, {.text = u"It is on its data set's list of faulty clips."_s}).text);

@@ -63,7 +63,7 @@ private:
         if (on_ == u"all") first.fold = Fold{.count = 2, .ofAllClips = true};
         QList<const Clip*> clips;
         for (const RunSample& sample : planRun(project_, catalog_, first).record.samples)
-            if (first.fold || sample.part != Part::Test) clips << &catalog_.clip(sample.clip);
+            if (first.fold || sample.part != Part::Test) clips << &catalog_.clip(sample.wholeClip());
         return subjectsOf(clips).size();
     }
 

@@ -105,7 +105,7 @@ SweepTable tabulate(const Project& project, const Catalog& catalog, const SweepP
         for (const QString& name : runs) {
             const auto run = std::ranges::find(stored, name, &StoredRun::name);
             if (run == stored.end() || run->state() != RunState::Finished) continue;
-            const RunResults results(run->record(), run->scores());
+            const RunResults results(run->record(), run->scores(), catalog);
             const Evaluation evaluation = evaluate(clips, results);
             if (evaluation.overall.clips == 0) { // none of this slice was tested
                 --row.planned;

@@ -1,7 +1,9 @@
 #include "actions/train/plan_run.h"
 
-#include "actions/train/choose_split.h"
+#include "actions/train/interval_samples.h"
 #include "core/base/random.h"
+#include "core/change.h"
+#include "core/pieces.h"
 #include "core/query/clip_fields.h"
 #include "core/store/run_store.h"
 #include "models/model.h"
@@ -28,6 +30,8 @@ Recipe recipeFor(const TrainRequest& request, const std::optional<RunRecord>& pa
                   .validation = request.validation.trimmed(),
                   .teacher = request.teacher,
                   .init = request.init,
+                  .samples = request.samples,
+                  .tier = request.tier,
                   .fold = request.fold};
     if (model.parts && !(request.teacher + request.init).isEmpty())
         refuse(u"%1 trains its own teachers from the start, so it takes no other run."_s.arg(model.name));
@@ -48,12 +52,15 @@ Recipe recipeFor(const TrainRequest& request, const std::optional<RunRecord>& pa
     return recipe;
 }
 
-QList<const Clip*> trainableClips(const Catalog& catalog, const Recipe& recipe) {
+QList<const Clip*> trainableClips(const Catalog& catalog, Recipe& recipe) {
     const Model& model = models().get(recipe.model);
     const QString& noun = streamKinds().get(model.streamKind).noun;
     QList<const Clip*> clips = selectClips(catalog, recipe.where);
-    clips.removeIf(
-        [&](const Clip* clip) { return clip->label.isEmpty() || model.streamOf(*clip, recipe.input) == nullptr; });
+    clips.removeIf([&](const Clip* clip) { return model.streamOf(*clip, recipe.input) == nullptr; });
+    if (!clips.isEmpty()) chooseSamples(recipe, clips);
+    clips.removeIf([&](const Clip* clip) {
+        return recipe.samples.isEmpty() ? clip->label.isEmpty() : labelledPieces(*clip, recipe.tier).isEmpty();
+    });
     if (clips.isEmpty())
         refuse(recipe.where.isEmpty() ? u"The project has no labelled clip with %1."_s.arg(noun)
                                       : u"No labelled clip with %1 matches %2."_s.arg(noun, inQuotes(recipe.where)));
@@ -114,15 +121,22 @@ void addSamples(RunRecord& record, const Catalog& catalog, const QList<const Cli
     }
     if (!untrained.isEmpty()) record.notes << u"No training clip shows these classes: %1."_s.arg(someOf(untrained));
     for (const Clip* clip : clips)
-        record.samples << RunSample{
-            .clip = clip->id, .part = split.parts.value(clip->id), .label = indexOf.value(clip->label)};
+        record.samples << RunSample{.clip = clip->id,
+                                    .part = split.parts.value(clip->id),
+                                    .label = indexOf.value(clip->label),
+                                    .piece = clip->piece};
 }
 
 /// A run passes on what it learned, so neither it nor its own parents may have trained on the test clips.
 void checkUnseen(const Project& project, const RunRecord& record) {
-    QSet<QString> tested;
+    QMultiHash<QString, const RunSample*> tested;
     for (const RunSample& sample : record.samples)
-        if (sample.part == Part::Test) tested << sample.clip;
+        if (sample.part == Part::Test) tested.insert(sample.wholeClip(), &sample);
+    const auto isTested = [&](const RunSample& sample) {
+        return std::ranges::any_of(tested.values(sample.wholeClip()), [&](const RunSample* test) {
+            return !sample.piece || !test->piece || overlapOf(*sample.piece, *test->piece) > 0;
+        });
+    };
     QStringList ancestors{record.recipe.teacher, record.recipe.init};
     for (qsizetype index = 0; index < ancestors.size(); ++index) {
         const QString name = ancestors[index];
@@ -130,7 +144,7 @@ void checkUnseen(const Project& project, const RunRecord& record) {
         const RunRecord ancestor = StoredRun::getFinished(project, name).record();
         QStringList seen;
         for (const RunSample& sample : ancestor.samples)
-            if (sample.part != Part::Test && tested.contains(sample.clip)) seen << sample.clip;
+            if (sample.part != Part::Test && isTested(sample)) seen << sample.clip;
         if (!seen.isEmpty())
             refuse(
                 u"The run %1 learned from %2 of this one (%3), which would flatter the accuracy. Use its split."_s.arg(
@@ -201,12 +215,13 @@ void planParts(const Project& project, const QString& name, RunRecord& record) {
 
 QString RunPlan::summary() const {
     const auto count = [&](Part part) { return std::ranges::count(record.samples, part, &RunSample::part); };
-    QString text = counted(count(Part::Train), u"training clip"_s);
-    if (count(Part::Validation) > 0) text += u", "_s + counted(count(Part::Validation), u"validation clip"_s);
+    const QString noun = record.isOfIntervals() ? u" span"_s : u" clip"_s;
+    QString text = counted(count(Part::Train), u"training"_s + noun);
+    if (count(Part::Validation) > 0) text += u", "_s + counted(count(Part::Validation), u"validation"_s + noun);
     QString source =
         record.recipe.test.isEmpty() ? u"split "_s + record.recipe.split : u"testing on "_s + record.recipe.test;
     if (record.recipe.fold) source = record.recipe.fold->describe();
-    return u"%1 and %2 in %3 (%4)"_s.arg(text, counted(count(Part::Test), u"test clip"_s),
+    return u"%1 and %2 in %3 (%4)"_s.arg(text, counted(count(Part::Test), u"test"_s + noun),
                                          counted(record.classes.size(), u"class"_s, u"classes"_s), source);
 }
 
@@ -221,12 +236,18 @@ RunPlan planRun(const Project& project, const Catalog& catalog, const TrainReque
     RunRecord record{.recipe = recipeFor(request, parent)};
     QList<const Clip*> clips = trainableClips(catalog, record.recipe);
     record.notes = leaveOutMissing(project, clips, record.recipe);
-    const ChosenSplit chosen = chooseSplit(project, catalog, clips, record.recipe);
+    auto [samples, chosen] = record.isOfIntervals()
+                                 ? intervalSamples(project, catalog, clips, record.recipe)
+                                 : IntervalSamples{catalog, chooseSplit(project, catalog, clips, record.recipe)};
+    if (record.isOfIntervals()) {
+        samples.apply(changeTo(backgroundClass));
+        clips = selectClips(samples, {});
+    }
     clips.removeIf([&](const Clip* clip) { return !chosen.split.parts.contains(clip->id); });
     keepTrainingShare(clips, chosen.split, record.recipe);
     record.recipe.split = chosen.split.name;
     record.notes << chosen.notes;
-    addSamples(record, catalog, clips, chosen.split);
+    addSamples(record, samples, clips, chosen.split);
     if (!request.settings.contains(u"epochs"_s)) fitSchedule(record);
 
     const Model& model = models().get(record.recipe.model);
@@ -260,6 +281,8 @@ void checkResumes(const TrainRequest& request, const Recipe& recipe) {
     check(u"the fold"_s, describe(request.fold), describe(recipe.fold));
     check(u"the teacher"_s, request.teacher, recipe.teacher);
     check(u"the weights of"_s, request.init, recipe.init);
+    check(u"the samples"_s, request.samples, orElse(recipe.samples, u"clips"_s));
+    check(u"the tier"_s, request.tier, recipe.tier);
     check(u"the seed"_s, QString::number(request.seed.value_or(recipe.seed)), QString::number(recipe.seed));
     for (const auto& [name, text] : request.settings.asKeyValueRange())
         check(name, Setting::format(models().get(recipe.model).setting(name).parse(text)),

@@ -34,7 +34,8 @@ QList<const Clip*> clipsToScore(const Project& project, const Catalog& catalog, 
     QSet<QString> wanted;
     for (const RunSample& sample : model.record.samples)
         wanted << sample.clip;
-    for (const Clip* clip : selectClips(catalog, model.record.recipe.where))
+    for (const Clip* clip :
+         model.record.isOfIntervals() ? QList<const Clip*>() : selectClips(catalog, model.record.recipe.where))
         if (!model.record.recipe.fold && model.streamOf(project, *clip) != nullptr) wanted << clip->id;
     QList<const Clip*> clips;
     for (const Clip& clip : catalog.clips())
@@ -81,8 +82,9 @@ void trainNetwork(const Project& project, const Catalog& catalog, const StoredRu
     const std::optional<PartRecipe> stage = firstStageOf(record);
     const QString parent = stage ? trainPart(project, catalog, run, *stage, job) : record.recipe.init;
     const LoadedModel model = firstWeights(project, record, parent, job);
-    runEpochs(project, catalog, run, model, job);
-    const Scores scores = SampleSet(project, model, clipsToScore(project, catalog, model), job).score(u"Scoring"_s);
+    const Catalog samples = record.samplesIn(catalog);
+    runEpochs(project, samples, run, model, job);
+    const Scores scores = SampleSet(project, model, clipsToScore(project, samples, model), job).score(u"Scoring"_s);
     if (!std::ranges::all_of(scores.logits.values(), [](float logit) { return std::isfinite(logit); }))
         fail(u"The scores are not finite numbers. Train again with a lower rate."_s);
     run.saveWeights(model.network->weights());

@@ -7,7 +7,7 @@
 namespace kinelens {
 namespace {
 
-constexpr std::array<std::pair<QLatin1StringView, QString TrainRequest::*>, 10> texts{{
+constexpr std::array<std::pair<QLatin1StringView, QString TrainRequest::*>, 12> texts{{
     {"run"_L1, &TrainRequest::run},
     {"model"_L1, &TrainRequest::model},
     {"preset"_L1, &TrainRequest::preset},
@@ -18,6 +18,8 @@ constexpr std::array<std::pair<QLatin1StringView, QString TrainRequest::*>, 10> 
     {"validation"_L1, &TrainRequest::validation},
     {"teacher"_L1, &TrainRequest::teacher},
     {"init"_L1, &TrainRequest::init},
+    {"samples"_L1, &TrainRequest::samples},
+    {"tier"_L1, &TrainRequest::tier},
 }};
 
 } // namespace

@@ -20,6 +20,8 @@ struct TrainRequest {
     QString validation;
     QString teacher;
     QString init;
+    QString samples;
+    QString tier;
     std::optional<qint64> seed;
     QMap<QString, QString> settings;
     std::optional<Fold> fold;

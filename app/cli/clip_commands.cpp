@@ -28,10 +28,31 @@ QJsonObject toJson(const Clip& clip, const Catalog& catalog) {
     QJsonArray kinds;
     for (const StreamInfo& stream : clip.streams)
         kinds << stream.kind;
+    QJsonArray intervals;
+    for (Interval interval : clip.intervals) {
+        interval.label = catalog.className(interval.label);
+        QJsonObject entry = interval.toJson();
+        entry[u"id"] = interval.id;
+        intervals << entry;
+    }
+    QJsonArray placements;
+    for (const StreamInfo& stream : clip.streams)
+        placements << QJsonObject{
+            {u"role"_s, stream.role}, {u"offset_us"_s, stream.offsetUs}, {u"rate"_s, stream.rate}};
+    const Proposal& proposal = clip.proposal;
     return {{u"id"_s, clip.id},
+            {u"model"_s, textOrNull(clip.model)},
+            {u"proposal"_s, proposal.label.isEmpty() ? QJsonValue()
+                                                     : QJsonObject{{u"label"_s, catalog.className(proposal.label)},
+                                                                   {u"model"_s, proposal.model},
+                                                                   {u"score"_s, proposal.score}}},
+            {u"note"_s, textOrNull(clip.note)},
+            {u"fields"_s, clip.fields},
+            {u"placements"_s, placements},
             {u"label"_s, textOrNull(catalog.className(clip.label))},
             {u"attributes"_s, QJsonObject::fromVariantMap(clip.attributes)},
-            {u"streams"_s, kinds}};
+            {u"streams"_s, kinds},
+            {u"intervals"_s, intervals}};
 }
 
 } // namespace
@@ -119,10 +140,14 @@ ExitCode flowCommand(const Arguments& arguments) {
 
 ExitCode exportCommand(const Arguments& arguments) {
     ConsoleJob job;
-    const qsizetype clips = exportClips(Project::open(arguments.project), arguments.exporting, job);
+    const auto [clips, losses] = exportClips(Project::open(arguments.project), arguments.exporting, job);
     job.clearBar();
+    for (const QString& loss : losses)
+        printMessage(u"note: "_s + loss);
     if (arguments.json)
-        printJson(QJsonObject{{u"path"_s, arguments.exporting.path}, {u"clips"_s, clips}});
+        printJson(QJsonObject{{u"path"_s, arguments.exporting.path},
+                              {u"clips"_s, clips},
+                              {u"notes"_s, QJsonArray::fromStringList(losses)}});
     else
         printLine(u"Exported %1 to %2."_s.arg(counted(clips, u"clip"_s), arguments.exporting.path));
     return ExitCode::Done;
@@ -130,6 +155,8 @@ ExitCode exportCommand(const Arguments& arguments) {
 
 ExitCode importCommand(const Arguments& arguments) {
     ConsoleJob job;
+    if (arguments.files.isEmpty() && (arguments.labels.isEmpty() || !Project::existsAt(arguments.project)))
+        refuse(u"Name files or folders to import, or --labels for a project that exists."_s);
     // First, so that a wrong call leaves no empty project behind.
     const FoundFiles found = findFiles({.paths = arguments.files,
                                         .pattern = arguments.pattern,
@@ -149,7 +176,8 @@ ExitCode importCommand(const Arguments& arguments) {
         printMessage(u"problem: %1: %2"_s.arg(path, text));
     if (arguments.json)
         printJson(QJsonObject{{u"added"_s, result.added},
-                              {u"intervals"_s, result.intervals},
+                              {u"intervals"_s, result.intervals + result.annotated},
+                              {u"unmatched"_s, QJsonArray::fromStringList(result.unmatched)},
                               {u"already_there"_s, result.alreadyThere},
                               {u"labelled"_s, result.labelled},
                               {u"skipped"_s, QJsonArray::fromStringList(found.skipped)},
@@ -166,12 +194,12 @@ ExitCode listCommand(const Arguments& arguments) {
     std::unique_ptr<RunResults> results;
     if (!arguments.run.isEmpty()) {
         const StoredRun run = StoredRun::getFinished(project, arguments.run);
-        results = std::make_unique<RunResults>(run.record(), run.scores());
+        results = std::make_unique<RunResults>(run.record(), run.scores(), catalog);
     }
     const QueryFields fields = clipFields(catalog, results.get());
     const Query filter(arguments.where, fields);
     const QStringList runColumns = results ? QStringList{u"prediction"_s, u"confidence"_s, u"set"_s} : QStringList();
-    const QStringList columns = QStringList{u"id"_s, u"label"_s} + runColumns + catalog.attributeNames();
+    const QStringList columns = QStringList{u"id"_s, u"label"_s} + runColumns + columnsOf(catalog);
 
     QJsonArray json;
     QList<QStringList> rows{columns};
@@ -197,10 +225,12 @@ ExitCode listCommand(const Arguments& arguments) {
 
 ExitCode labelCommand(const Arguments& arguments) {
     const Project project = Project::open(arguments.project);
-    const LabelResult result = labelClips(project, {arguments.clip}, arguments.className, false);
-    const QString before = Catalog(loadClasses(project), {}).className(result.before.first().classId);
-    const QString& now = result.actionClass.name;
-    if (result.classIsNew) printMessage(u"Added the new class %1."_s.arg(inQuotes(now)));
+    const QString before =
+        Catalog(loadClasses(project), {}).className(currentState(project, {Topic::Label, arguments.clip}).classId());
+    const Changes undoing = labelClips(project, {arguments.clip}, arguments.className);
+    const QString now = findClass(project, arguments.className).value_or(ActionClass()).name;
+    if (std::ranges::contains(undoing, Topic::Class, &Change::topic))
+        printMessage(u"Added the new class %1."_s.arg(inQuotes(now)));
     const auto shown = [](const QString& name) { return name.isEmpty() ? u"(no label)"_s : name; };
     if (arguments.json)
         printJson(

@@ -43,6 +43,8 @@ public:
         texts(&app_, "paths", windowPaths_, "")->group("");
         addFileCommands();
         addClipCommands();
+        addAnnotationCommands();
+        addReviewCommands();
         addTrainCommand();
         addSweepCommand();
         addRunCommands();
@@ -64,9 +66,10 @@ public:
                 return OpenWindow{.demoFolder = arguments_.project};
         }
         for (const QString& assignment : std::as_const(assignments_)) {
-            if (!assignment.contains(u'=')) refuse(u"--set takes KEY=VALUE, not %1."_s.arg(inQuotes(assignment)));
-            arguments_.training.settings[assignment.section(u'=', 0, 0).trimmed()] = assignment.section(u'=', 1);
+            if (!assignment.contains(u'=')) refuse(u"Expected KEY=VALUE, not %1."_s.arg(inQuotes(assignment)));
+            arguments_.values[assignment.section(u'=', 0, 0).trimmed()] = assignment.section(u'=', 1);
         }
+        arguments_.training.settings = arguments_.values;
         return RunCommand{.command = command_, .arguments = arguments_};
     }
 
@@ -127,7 +130,8 @@ private:
         addOnFile("info", infoCommand, "Say what a file holds");
         CLI::App* convert = addOnFile("convert", convertCommand, "Write a recording in another format");
         text(convert, "OUT", arguments_.output,
-             "A .npy or .png file; for skeletons also .csv or .pkl, for events .csv, .h5 or .aedat4, and for flow .flo")
+             "A .npy or .png file; for skeletons also .csv or .pkl, for video .mp4, for events .csv, .h5 or .aedat4, "
+             "and for flow .flo")
             ->required();
         convert->add_option("--frame", arguments_.writing.frame, "Only this frame, counted from 0")->type_name("N");
         convert->add_flag("--upright", arguments_.writing.upright,
@@ -187,30 +191,124 @@ private:
     }
 
     void addClipCommands() {
-        CLI::App* import = addOnProject("import", importCommand, "Add recordings to a project, creating it if need be");
-        texts(import, "PATH", arguments_.files, "Files, or folders to search")->required();
+        CLI::App* import = addOnProject("import", importCommand,
+                                        "Add recordings and annotations to a project, creating it if need be");
+        texts(import, "PATH", arguments_.files, "Recordings and annotations, or folders to search");
         text(import, "--pattern", arguments_.pattern,
              "Takes labels and attributes from folders and names, as in \"{class}/{index}_{subject}_{*}\"", "P");
-        text(import, "--labels", arguments_.labels,
-             "A CSV file with the columns id (or file) and label, and any attributes", "FILE");
+        text(
+            import, "--labels", arguments_.labels,
+            "A CSV or .xlsx sheet with the columns clip and label, and perhaps start and end; or a file of annotations",
+            "FILE");
         addReadOptions(import);
 
         ExportRequest& exporting = arguments_.exporting;
-        CLI::App* out = addOnProject("export", exportCommand, "Write a project's skeletons, labels and splits");
-        text(out, "OUT", exporting.path, "A .pkl file for pyskl and MMAction2, or a folder")->required();
-        text(out, "--format", exporting.format, "pyskl, npy or csv. By default pyskl for a .pkl file, else npy",
-             "NAME");
+        CLI::App* out = addOnProject("export", exportCommand, "Write a project's annotations, or a data set");
+        text(out, "OUT", exporting.path, "A file or a folder, as the format needs")->required();
+        text(out, "--format", exporting.format,
+             exportFormats().names().join(u", ").toStdString() + ". By default the suffix's, else npy", "NAME");
         text(out, "--where", exporting.where, queryHelp, "QUERY");
+        out->add_flag("--whole", exporting.whole, "Do not cut a data set's clips at their intervals");
         out->add_flag("--overwrite", exporting.overwrite, "Replace files that are there");
 
         CLI::App* list = addOnProject("list", listCommand, "List a project's clips");
         text(list, "--where", arguments_.where, queryHelp, "QUERY");
         text(list, "--run", arguments_.run, "Add this run's prediction, confidence and set", "NAME");
 
-        CLI::App* label = addOnProject("label", labelCommand, "Change a clip's label");
-        text(label, "CLIP", arguments_.clip, "The clip's id")->required();
+        CLI::App* label = addOnClip("label", labelCommand, "Change a clip's label");
         text(label, "CLASS", arguments_.className, "A class's name. A new one adds a class; \"\" takes the label away")
             ->required();
+    }
+
+    CLI::App* addOnClip(const std::string& name, Command command, const std::string& help) {
+        CLI::App* app = addOnProject(name, command, help);
+        text(app, "CLIP", arguments_.clip, "The clip's id")->required();
+        return app;
+    }
+
+    void addAnnotationCommands() {
+        AnnotationArguments& asked = arguments_.annotating;
+        CLI::App* mark = addOnClip("mark", markCommand, "Add an interval or a point event to a clip");
+        text(mark, "CLASS", arguments_.className, "A class's name. A new one adds a class")->required();
+        text(mark, "--from", asked.from, "Such as 62.5, 1:02.5, or 1875f for a frame", "TIME")->required();
+        text(mark, "--to", asked.to, "Its end, or its last frame. Without one it is a point event", "TIME");
+        text(mark, "--tier", asked.tier, "labels unless given", "NAME");
+        text(mark, "--person", asked.person, "A name, or a number among a skeleton's people, from 1", "WHO");
+
+        CLI::App* note = addOnClip("note", noteCommand, "Set the note, flag or fields of a clip or an interval");
+        texts(note, "VALUES", assignments_, "note=TEXT, flagged=yes, or FIELD=VALUE. An empty value takes it away")
+            ->required();
+        text(note, "--interval", asked.interval, "One of the clip's, as list --json gives it", "ID");
+
+        CLI::App* classes = addOnProject("classes", classesCommand, "List the classes, after any changes to them");
+        texts(classes, "--add", asked.added, "Add these classes")->type_name("NAME");
+        for (const auto& [option, part, value, help] :
+             {std::tuple("--rename", ClassPart::Name, "NAME", "Give a class another name"),
+              std::tuple("--merge", ClassPart::MergedInto, "INTO", "Make a class part of another"),
+              std::tuple("--colour", ClassPart::Colour, "COLOUR", "Such as #0072b2 or teal"),
+              std::tuple("--key", ClassPart::Key, "KEY", "A letter or digit that gives the class in the window")})
+            classes
+                ->add_option_function<std::array<std::string, 2>>(
+                    option,
+                    [&asked, part](const auto& pair) {
+                        asked.classEdits.emplaceBack(QString::fromStdString(pair[0]), part,
+                                                     QString::fromStdString(pair[1]));
+                    },
+                    help)
+                ->type_name(std::string("CLASS ") + value)
+                ->trigger_on_parse();
+
+        CLI::App* fields =
+            addOnProject("fields", fieldsCommand, "List the typed fields, after adding, changing or removing one");
+        CLI::Option* field = text(fields, "NAME", asked.field, "The field to add, change or remove");
+        text(fields, "--type", asked.type, "choice, number or text", "TYPE")->needs(field);
+        text(fields, "--choices", asked.choices, "Makes it a choice of these", "A,B")->needs(field);
+        fields->add_flag("--remove", asked.remove, "Remove it. The values that were given stay")->needs(field);
+
+        CLI::App* history = addOnProject("history", historyCommand, "List who changed what and when, the latest first");
+        text(history, "--clip", arguments_.clip, "Only this clip's edits", "ID");
+        history->add_option("--last", asked.last, "This many. 50 unless given, and -1 for all")->type_name("N");
+        addOnProject("revert", revertCommand, "Put back what some edits replaced")
+            ->add_option("EDIT", asked.edits, "Their numbers in the history")
+            ->type_name("")
+            ->required();
+
+        CLI::App* align = addOnClip("align", alignCommand, "Line up one of a clip's streams with its first");
+        text(align, "--stream", asked.stream, "The one to move, if there are several, such as skeleton", "ROLE");
+        CLI::Option* by = text(align, "--by", asked.by, "motion (the default) or triggers", "WHAT")
+                              ->check(CLI::IsMember({"motion", "triggers"}).description(""));
+        align->add_option("--offset", asked.offset, "By hand: when it starts on the clip's clock")
+            ->type_name("SECONDS")
+            ->excludes(by);
+        align->add_option("--rate", asked.rate, "By hand: how much faster its clock runs")
+            ->type_name("N")
+            ->excludes(by);
+    }
+
+    void addReviewCommands() {
+        AnnotationArguments& asked = arguments_.annotating;
+        CLI::App* propose = addOnProject("propose", proposeCommand,
+                                         "Let a run propose labels for unlabelled clips, or intervals for takes");
+        CLI::App* accept = addOnProject("accept", acceptCommand, "Accept proposals, or turn them down");
+        CLI::App* queue = addOnProject("queue", queueCommand, "List the clips that would teach a run most, first");
+        for (CLI::App* command : {propose, queue})
+            text(command, "--run", arguments_.run, "A finished run", "NAME")->required();
+        for (CLI::App* command : {propose, accept})
+            text(command, "--where", arguments_.where, queryHelp, "QUERY");
+        CLI::Option* least =
+            accept->add_option("--least", asked.leastScore, "Only those with at least this score, from 0 to 1")
+                ->type_name("SCORE");
+        accept->add_flag("--reject", asked.remove, "Turn them down instead")->excludes(least);
+
+        CLI::App* merge =
+            addOnProject("merge", mergeCommand, "Bring in the edits of another copy, and give Cohen's kappa");
+        text(merge, "OTHER", arguments_.file, "The other copy's folder, which is only read")->required();
+        merge->add_flag("--dry-run", asked.dryRun, "Only say what would happen, and how far they agree");
+        CLI::App* settle =
+            addOnProject("disagreements", disagreementsCommand, "List what a merge left open, or settle it");
+        CLI::Option* take = text(settle, "--take", asked.take, "Settle for ours or theirs", "SIDE")
+                                ->check(CLI::IsMember({"ours", "theirs"}).description(""));
+        texts(settle, "ID", asked.disputes, "Those to settle. All unless given")->needs(take);
     }
 
     void addTrainCommand() {
@@ -254,6 +352,8 @@ private:
         text(train, "--test", request.test, "Test on these clips, and train on the others", "QUERY")->excludes(split);
         text(train, "--validation", request.validation,
              "Hold out these training clips, and keep the epoch best on them", "QUERY");
+        text(train, "--samples", request.samples, "clips or intervals. By default clips, if any has a label", "WHAT");
+        text(train, "--tier", request.tier, "Of those intervals. By default the one that has most", "NAME");
         text(train, "--teacher", request.teacher, "Distil this run's features", "RUN");
         text(train, "--init", request.init, "Start from this run's weights", "RUN");
         train

@@ -1,11 +1,28 @@
 #pragma once
 
+#include "actions/annotations/class_edits.h"
 #include "actions/export.h"
 #include "actions/flow.h"
 #include "actions/import/find_files.h"
 #include "actions/sweep/sweep_plan.h"
 
 namespace kinelens {
+
+struct AnnotationArguments {
+    QString from, to, tier, person, interval;
+    QStringList added;
+    QList<std::tuple<QString, ClassPart, QString>> classEdits;
+    QString field, type, choices;
+    bool remove = false;
+    qint64 last = 50;
+    std::vector<qint64> edits;
+    QString stream, by;
+    std::optional<double> offset, rate;
+    double leastScore = 0;
+    bool dryRun = false;
+    QString take;
+    QStringList disputes;
+};
 
 /// Everything that can be typed. Each command reads its own part.
 struct Arguments {
@@ -30,6 +47,8 @@ struct Arguments {
     SweepRequest sweeping;
     QStringList runs;
     QString weights;
+    AnnotationArguments annotating;
+    QMap<QString, QString> values; ///< What was given as KEY=VALUE.
     bool noWindow = false;
 };
 
@@ -42,6 +61,22 @@ ExitCode exportCommand(const Arguments& arguments);
 ExitCode importCommand(const Arguments& arguments);
 ExitCode listCommand(const Arguments& arguments);
 ExitCode labelCommand(const Arguments& arguments);
+
+/// Makes a person's changes, and prints the edits that they became.
+ExitCode editAndPrint(const Project& project, const std::function<Changes(const Project&)>& changes, bool json,
+                      bool predictionShown = false);
+ExitCode markCommand(const Arguments& arguments);
+ExitCode noteCommand(const Arguments& arguments);
+ExitCode classesCommand(const Arguments& arguments);
+ExitCode fieldsCommand(const Arguments& arguments);
+ExitCode historyCommand(const Arguments& arguments);
+ExitCode revertCommand(const Arguments& arguments);
+ExitCode alignCommand(const Arguments& arguments);
+ExitCode proposeCommand(const Arguments& arguments);
+ExitCode acceptCommand(const Arguments& arguments);
+ExitCode queueCommand(const Arguments& arguments);
+ExitCode mergeCommand(const Arguments& arguments);
+ExitCode disagreementsCommand(const Arguments& arguments);
 
 ExitCode trainCommand(const Arguments& arguments);
 ExitCode fuseCommand(const Arguments& arguments);

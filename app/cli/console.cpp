@@ -51,6 +51,24 @@ void printTable(const QList<QStringList>& rows) {
     }
 }
 
+void printRecords(const QList<QJsonObject>& records, const QList<QStringList>& rows, bool json) {
+    QJsonArray all;
+    for (const QJsonObject& record : records)
+        all << record;
+    json ? printJson(all) : printTable(rows);
+}
+
+void printRecords(const QList<QJsonObject>& records, const QStringList& keys, bool json) {
+    QList<QStringList> rows{keys};
+    for (const QJsonObject& record : records) {
+        QStringList& row = rows.emplaceBack();
+        for (const QString& key : keys)
+            row << (record[key].isArray() ? record[key].toVariant().toStringList().join(u", ")
+                                          : record[key].toVariant().toString());
+    }
+    printRecords(records, rows, json);
+}
+
 void printMessage(const QString& text) {
     std::cerr << printable(text) << '\n';
 }

@@ -3,7 +3,7 @@
 #include "core/jobs/job.h"
 
 #include <QElapsedTimer>
-#include <QJsonValue>
+#include <QJsonObject>
 #include <QStringList>
 
 #include <memory>
@@ -19,6 +19,10 @@ void printLine(const QString& text = {});
 void printJson(const QJsonValue& value);
 /// Aligned columns. The first row is the header.
 void printTable(const QList<QStringList>& rows);
+/// As a JSON array, or as those rows.
+void printRecords(const QList<QJsonObject>& records, const QList<QStringList>& rows, bool json);
+/// Likewise, with a column for each of the keys.
+void printRecords(const QList<QJsonObject>& records, const QStringList& keys, bool json);
 
 /// Messages go to standard error.
 void printMessage(const QString& text);

@@ -113,7 +113,8 @@ ExitCode runsCommand(const Arguments& arguments) {
     QList<QStringList> rows{{u"run"_s, u"model"_s, u"state"_s, u"test accuracy"_s}};
     for (const StoredRun& run : StoredRun::all(project)) {
         const bool finished = run.state() == RunState::Finished;
-        const Tally tally = finished ? evaluate(catalog, RunResults(run.record(), run.scores())).overall : Tally();
+        const Tally tally =
+            finished ? evaluate(catalog, RunResults(run.record(), run.scores(), catalog)).overall : Tally();
         QJsonObject entry = toJson(tally);
         entry[u"run"] = run.name();
         entry[u"model"] = run.model();

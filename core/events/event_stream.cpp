@@ -1,5 +1,7 @@
 #include "core/events/event_stream.h"
 
+#include "core/events/event_pictures.h"
+
 namespace kinelens {
 
 EventStream::EventStream(QJsonObject details, ArrayReader arrays)
@@ -102,6 +104,24 @@ std::vector<std::int64_t> EventStream::marks() const {
     for (const Trigger& trigger : triggers())
         times.push_back(trigger.t - startUs_);
     return times;
+}
+
+QList<QImage> EventStream::glimpses(QSize room, std::span<const qsizetype> frames) const {
+    const qint64 spanUs = std::clamp<qint64>(durationUs_ / std::ssize(frames), 1, 100'000);
+    QList<QImage> pictures;
+    for (const qsizetype frame : frames) {
+        CountPicture counts({.sensor = sensor(), .room = 2 * room});
+        forEachBlock({times_[frame], times_[frame] + spanUs}, As::Shown,
+                     [&](const Events& block) { counts.add(block); });
+        pictures << counts.paint({}, counts.fullCount()).scaled(room, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+    }
+    return pictures;
+}
+
+std::shared_ptr<Stream> EventStream::cut(Cut part) const {
+    const qint64 beforeUs = startUs_ - firstUs_;
+    return std::make_shared<EventStream>(
+        excerptOf({.details = details_}, {beforeUs + part.beginUs, beforeUs + part.endUs}).details, arrays_);
 }
 
 std::vector<std::int64_t> EventStream::pictureTimes() const {

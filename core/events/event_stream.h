@@ -19,6 +19,8 @@ public:
     /// Events a second.
     std::vector<float> activity(const JobContext& job) const override;
     std::vector<std::int64_t> marks() const override;
+    QList<QImage> glimpses(QSize room, std::span<const qsizetype> frames) const override;
+    std::shared_ptr<Stream> cut(Cut part) const override;
 
     QSize sensor(As as = As::Shown) const {
         return as == As::Shown ? orientation_.upright(sensor_) : orientation_.stored(sensor_);

@@ -45,7 +45,37 @@ private:
     float bound_; ///< 0 for .flo files.
 };
 
+class FlowPart final : public FlowStream {
+public:
+    FlowPart(std::shared_ptr<const FlowStream> whole, Cut part)
+        : whole_(std::move(whole)), frames_(framesIn(whole_->frameTimes(), part)),
+          times_(timesOf(whole_->frameTimes(), frames_)) {}
+
+    const std::vector<std::int64_t>& frameTimes() const override { return times_; }
+    double clockRate() const override { return whole_->clockRate(); }
+    Cache cache() const override { return whole_->cache().part(u"%1 %2"_s.arg(frames_.begin).arg(frames_.end)); }
+    QSize size() const override { return whole_->size(); }
+    FlowField at(qsizetype frame, const JobContext& job) const override {
+        return whole_->at(frames_.begin + frame, job);
+    }
+    bool isReady(qsizetype frame) const override { return whole_->isReady(frames_.begin + frame); }
+
+    std::vector<float> activity(const JobContext& job) const override {
+        return {std::from_range,
+                whole_->activity(job) | std::views::drop(frames_.begin) | std::views::take(times_.size())};
+    }
+
+private:
+    std::shared_ptr<const FlowStream> whole_;
+    RowRange frames_;
+    std::vector<std::int64_t> times_;
+};
+
 } // namespace
+
+std::shared_ptr<Stream> FlowStream::cut(Cut part) const {
+    return std::make_shared<FlowPart>(shareAs<FlowStream>(), part);
+}
 
 float FlowStream::toStandard(qsizetype frame) const {
     const std::vector<std::int64_t>& times = frameTimes();
@@ -58,8 +88,12 @@ float FlowStream::toStandard(qsizetype frame) const {
 }
 
 std::shared_ptr<const FlowStream> flowOf(const Stream& stream) {
-    if (auto video = stream.shareAs<VideoStream>()) return std::make_shared<ComputedFlow>(std::move(video));
-    return stream.shareAs<FlowStream>();
+    const auto video = stream.shareAs<VideoStream>();
+    if (!video) return stream.shareAs<FlowStream>();
+    // The parts of a video share its flow.
+    const auto& [whole, part] = video->cutFrom();
+    if (whole) return flowOf(*whole)->cut(part)->shareAs<FlowStream>();
+    return std::make_shared<ComputedFlow>(video);
 }
 
 StreamKind flowKind() {

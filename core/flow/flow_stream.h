@@ -10,6 +10,8 @@ inline constexpr auto flowKindName = "flow"_L1;
 /// Optical flow over time: computed from a video, or read from files. Frame N is the motion from its time to the next.
 class FlowStream : public Stream {
 public:
+    std::shared_ptr<Stream> cut(Cut part) const override;
+
     virtual QSize size() const = 0;
     /// It may have to be computed, which `job` can cancel.
     virtual FlowField at(qsizetype frame, const JobContext& job) const = 0;

@@ -12,8 +12,8 @@
 namespace kinelens {
 
 /// Each lane is one long-lived thread that takes its jobs in order.
-enum class Lane : quint8 { Training, Import, Playback, Inference, Store, Flow, Activity, Thumbnails };
-inline constexpr std::size_t laneCount = 8;
+enum class Lane : quint8 { Training, Import, Playback, Inference, Store, Flow, Activity, Thumbnails, Sound };
+inline constexpr std::size_t laneCount = 9;
 
 class JobQueue : public QObject {
     Q_OBJECT

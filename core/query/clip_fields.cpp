@@ -21,10 +21,9 @@ void addRunFields(QueryFields& fields, const Catalog& catalog, const RunResults&
             return answer == nullptr ? QVariant() : QVariant(read(clip, *answer));
         };
     };
-    fields[u"prediction"_s] = {.value = ofAnswer([&](const Clip&, const auto& answer) {
-                                   return catalog.className(results.predictedClass(answer).id);
-                               }),
-                               .choices = catalog.classNames()};
+    fields[u"prediction"_s] = {
+        .value = ofAnswer([&](const Clip&, const auto& answer) { return results.predictedClass(answer).name; }),
+        .choices = catalog.classNames()};
     fields[u"confidence"_s] = {.value = ofAnswer([](const Clip&, const auto& answer) { return answer.confidence; })};
     fields[u"correct"_s] = {.value = ofAnswer([&](const Clip& clip, const auto& answer) {
                                 if (clip.label.isEmpty()) return QVariant();
@@ -35,6 +34,33 @@ void addRunFields(QueryFields& fields, const Catalog& catalog, const RunResults&
                             return answer.part ? QVariant(nameOf(*answer.part)) : QVariant();
                         }),
                         .choices = QStringList{nameOf(Part::Train), nameOf(Part::Validation), nameOf(Part::Test)}};
+}
+
+/// A sheet's column of the same name gives the value until somebody sets one.
+void addRemarkFields(QueryFields& fields, const Catalog& catalog) {
+    const auto add = [&](const QString& name, const std::function<QVariant(const Clip&)>& read) {
+        fields[name] = {.value = [&catalog, name, read](qsizetype index) {
+            const Clip& clip = catalog.clips().at(index);
+            const QVariant value = read(clip);
+            return value.isNull() ? clip.attributes.value(name) : value;
+        }};
+    };
+    for (const Field& field : catalog.fields())
+        add(field.name, [name = field.name](const Clip& clip) { return clip.fields[name].toVariant(); });
+    add(u"note"_s, [](const Clip& clip) { return textOrNone(clip.note); });
+    add(u"intervals"_s,
+        [](const Clip& clip) { return qint64{std::ranges::count(clip.intervals, false, &Interval::isProposal)}; });
+    add(u"proposal"_s, [&](const Clip& clip) { return textOrNone(catalog.className(clip.proposal.label)); });
+    add(u"proposed"_s, [](const Clip& clip) {
+        return yesOrNo(!clip.proposal.label.isEmpty() || std::ranges::any_of(clip.intervals, &Interval::isProposal));
+    });
+    add(flagField, [](const Clip& clip) {
+        return yesOrNo(clip.fields.contains(flagField) || std::ranges::any_of(clip.intervals, [](const Interval& one) {
+                           return one.fields.contains(flagField);
+                       }));
+    });
+    for (const QString& name : {u"proposed"_s, QString(flagField)})
+        fields[name].choices = QStringList{u"yes"_s, u"no"_s};
 }
 
 } // namespace
@@ -53,8 +79,25 @@ QueryFields clipFields(const Catalog& catalog, const RunResults* results) {
     fields[u"class"_s].searched = true;
     fields[u"edited"_s] = {.value = ofClip([](const Clip& clip) { return yesOrNo(clip.label != clip.importedLabel); }),
                            .choices = QStringList{u"yes"_s, u"no"_s}};
+    addRemarkFields(fields, catalog);
     if (results != nullptr) addRunFields(fields, catalog, *results);
     return fields;
+}
+
+QStringList columnsOf(const Catalog& catalog) {
+    QStringList columns;
+    const auto addIfAny = [&](const QString& name, bool (*has)(const Clip&)) {
+        if (std::ranges::any_of(catalog.clips(), has)) columns << name;
+    };
+    addIfAny(u"proposal"_s, [](const Clip& clip) { return !clip.proposal.label.isEmpty(); });
+    addIfAny(u"intervals"_s, [](const Clip& clip) { return !clip.intervals.isEmpty(); });
+    addIfAny(flagField, [](const Clip& clip) { return clip.fields.contains(flagField); });
+    for (const Field& field : catalog.fields())
+        columns << field.name;
+    columns << catalog.attributeNames();
+    addIfAny(u"note"_s, [](const Clip& clip) { return !clip.note.isEmpty(); });
+    columns.removeDuplicates();
+    return columns;
 }
 
 QString displayText(const QVariant& value) {
@@ -62,7 +105,8 @@ QString displayText(const QVariant& value) {
 }
 
 QStringList builtInFieldNames() {
-    return {u"id"_s, u"label"_s, u"class"_s, u"edited"_s, u"prediction"_s, u"confidence"_s, u"correct"_s, u"set"_s};
+    return {u"id"_s,      u"label"_s, u"class"_s,     u"edited"_s,   u"prediction"_s, u"confidence"_s,
+            u"correct"_s, u"set"_s,   u"intervals"_s, u"proposal"_s, u"proposed"_s};
 }
 
 QList<const Clip*> selectClips(const Catalog& catalog, const QString& query, const RunResults* results) {

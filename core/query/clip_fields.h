@@ -9,6 +9,9 @@ namespace kinelens {
 /// `prediction`, `confidence`, `correct` and `set`. Both must outlive the fields.
 QueryFields clipFields(const Catalog& catalog, const RunResults* results = nullptr);
 
+/// The fields that a table of the clips shows after their ids and labels: those that any clip has.
+QStringList columnsOf(const Catalog& catalog);
+
 /// A field's value as a table shows it.
 QString displayText(const QVariant& value);
 

@@ -45,8 +45,9 @@ qsizetype Evaluation::weakestClass() const {
     return weakest;
 }
 
-Evaluation evaluate(const Catalog& catalog, const RunResults& results) {
+Evaluation evaluate(const Catalog& project, const RunResults& results) {
     const RunRecord& record = results.record();
+    const Catalog catalog = record.samplesIn(project);
     Evaluation evaluation;
     QHash<QString, qsizetype> indexOfClass;
     const auto indexOf = [&](const QString& classId) {
@@ -56,8 +57,10 @@ Evaluation evaluate(const Catalog& catalog, const RunResults& results) {
         }
         return indexOfClass.value(classId);
     };
-    for (const ActionClass& entry : record.classes)
-        indexOf(entry.id);
+    for (const ActionClass& entry : record.classes) {
+        const qsizetype index = indexOf(entry.id);
+        evaluation.classes[index].actionClass = entry;
+    }
 
     QList<std::pair<qsizetype, qsizetype>> outcomes;
     for (const RunSample& sample : record.samples) {

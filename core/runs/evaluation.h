@@ -43,6 +43,6 @@ struct Evaluation {
     qsizetype weakestClass() const;
 };
 
-Evaluation evaluate(const Catalog& catalog, const RunResults& results);
+Evaluation evaluate(const Catalog& project, const RunResults& results);
 
 } // namespace kinelens

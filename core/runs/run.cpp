@@ -1,5 +1,7 @@
 #include "core/runs/run.h"
 
+#include "core/change.h"
+#include "core/pieces.h"
 #include "core/result.h"
 #include "core/text.h"
 
@@ -8,7 +10,7 @@ namespace {
 
 constexpr int runFormat = 1;
 
-constexpr std::array<std::pair<QLatin1StringView, QString Recipe::*>, 9> recipeTexts{{
+constexpr std::array<std::pair<QLatin1StringView, QString Recipe::*>, 11> recipeTexts{{
     {"model"_L1, &Recipe::model},
     {"preset"_L1, &Recipe::preset},
     {"input"_L1, &Recipe::input},
@@ -18,6 +20,8 @@ constexpr std::array<std::pair<QLatin1StringView, QString Recipe::*>, 9> recipeT
     {"validation"_L1, &Recipe::validation},
     {"teacher"_L1, &Recipe::teacher},
     {"init"_L1, &Recipe::init},
+    {"samples"_L1, &Recipe::samples},
+    {"tier"_L1, &Recipe::tier},
 }};
 
 std::optional<double> optionalNumber(const QJsonValue& value) {
@@ -42,6 +46,22 @@ Recipe Recipe::fromJson(const QJsonObject& json) {
     return recipe;
 }
 
+Catalog RunRecord::samplesIn(const Catalog& project) const {
+    if (!isOfIntervals()) return project;
+    QHash<QString, QString> labels{{QString(), backgroundClass.id}};
+    for (const Clip& clip : project.clips())
+        for (const Interval& interval : clip.intervals)
+            labels[interval.id] = interval.label;
+    QList<Clip> pieces;
+    for (const RunSample& sample : samples)
+        if (sample.piece && project.indexOf(sample.piece->clip) >= 0)
+            pieces << pieceOf(project.clip(sample.piece->clip), *sample.piece, sample.clip,
+                              labels.value(sample.piece->interval));
+    Catalog catalog = project.with(pieces);
+    catalog.apply(changeTo(backgroundClass));
+    return catalog;
+}
+
 QString RunRecord::describe() const {
     QStringList manner{recipe.preset, recipe.input};
     manner.removeAll(QString());
@@ -52,8 +72,8 @@ QString RunRecord::describe() const {
                         counted(parameters, u"parameter"_s)};
     for (const auto& [words, value] :
          {std::pair(u"taught by "_s, recipe.teacher), std::pair(u"started from "_s, recipe.init),
-          std::pair(u"on clips where "_s, recipe.where), std::pair(u"split "_s, recipe.split),
-          std::pair(u"tested where "_s, recipe.test),
+          std::pair(u"on the intervals of the tier "_s, recipe.tier), std::pair(u"on clips where "_s, recipe.where),
+          std::pair(u"split "_s, recipe.split), std::pair(u"tested where "_s, recipe.test),
           std::pair(u"tested on "_s, recipe.fold ? recipe.fold->describe() : QString())})
         if (!value.isEmpty()) phrases << words + value;
     return phrases.join(u", ");
@@ -64,9 +84,16 @@ QJsonObject RunRecord::toJson() const {
     for (const ActionClass& entry : classes)
         classList << QJsonObject{{u"id"_s, entry.id}, {u"name"_s, entry.name}};
     QJsonArray sampleList;
-    for (const RunSample& sample : samples)
-        sampleList << QJsonObject{
-            {u"clip"_s, sample.clip}, {u"part"_s, nameOf(sample.part)}, {u"label"_s, sample.label}};
+    for (const RunSample& sample : samples) {
+        QJsonObject entry{{u"clip"_s, sample.clip}, {u"part"_s, nameOf(sample.part)}, {u"label"_s, sample.label}};
+        if (const std::optional<Piece>& piece = sample.piece)
+            entry[u"piece"] = QJsonObject{{u"clip"_s, piece->clip},
+                                          {u"interval"_s, piece->interval},
+                                          {u"begin_us"_s, piece->beginUs},
+                                          {u"end_us"_s, piece->endUs},
+                                          {u"person"_s, piece->person}};
+        sampleList << entry;
+    }
     QJsonArray partList;
     for (const RunPart& part : parts)
         partList << QJsonObject{{u"run"_s, part.run}, {u"weight"_s, part.weight}};
@@ -88,11 +115,14 @@ RunRecord RunRecord::fromJson(const QJsonObject& json) {
     for (const QJsonValue entry : json[u"classes"].toArray())
         record.classes << ActionClass{.id = entry[u"id"].toString(), .name = entry[u"name"].toString()};
     for (const QJsonValue entry : json[u"samples"].toArray()) {
-        const RunSample sample{.clip = entry[u"clip"].toString(),
-                               .part = partNamed(entry[u"part"].toString()),
-                               .label = entry[u"label"].toInteger(-1)};
+        RunSample sample{.clip = entry[u"clip"].toString(),
+                         .part = partNamed(entry[u"part"].toString()),
+                         .label = entry[u"label"].toInteger(-1)};
         if (sample.label < 0 || sample.label >= record.classes.size())
             fail(u"The run's record is damaged: the clip %1 has no class."_s.arg(inQuotes(sample.clip)));
+        if (const QJsonValue piece = entry[u"piece"]; piece.isObject())
+            sample.piece = {piece[u"clip"].toString(), piece[u"interval"].toString(), piece[u"begin_us"].toInteger(),
+                            piece[u"end_us"].toInteger(), piece[u"person"].toString()};
         record.samples << sample;
     }
     return record;

@@ -7,6 +7,8 @@
 
 namespace kinelens {
 
+inline constexpr auto intervalSamplesName = "intervals"_L1;
+
 /// How a run is trained, with every setting resolved.
 struct Recipe {
     QString model;
@@ -20,6 +22,8 @@ struct Recipe {
     QString validation;
     QString teacher;
     QString init;
+    QString samples;          ///< intervalSamplesName, or empty for whole clips.
+    QString tier;             ///< Of those intervals.
     std::optional<Fold> fold; ///< It chooses the test clips, if given.
 
     QJsonObject toJson() const;
@@ -30,6 +34,9 @@ struct RunSample {
     QString clip;
     Part part = Part::Train;
     qsizetype label = -1; ///< Among the run's classes, as the clip was labelled when the run began.
+    std::optional<Piece> piece;
+
+    const QString& wholeClip() const { return piece ? piece->clip : clip; }
 };
 
 /// A run whose logits count towards a fusion.
@@ -56,6 +63,10 @@ struct RunRecord {
     qint64 parameters = 0;
     QStringList notes;    ///< What a reader of its accuracy should know.
     QList<RunPart> parts; ///< If it has any, its logits are their weighted sum, and it has no network of its own.
+
+    bool isOfIntervals() const { return recipe.samples == intervalSamplesName; }
+    /// The project's clips or, for a run on intervals, its pieces of them, labelled as their intervals are now.
+    Catalog samplesIn(const Catalog& project) const;
 
     /// "agcnnet (quick, joint), 185,120 parameters, taught by teacher, split xsub"
     QString describe() const;

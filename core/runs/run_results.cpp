@@ -1,6 +1,7 @@
 #include "core/runs/run_results.h"
 
 #include "core/result.h"
+#include "core/runs/class_folding.h"
 #include "core/text.h"
 
 #include <cmath>
@@ -28,9 +29,11 @@ QList<Guess> topGuesses(std::span<const float> logits, const QList<ActionClass>&
     return guesses.mid(0, count);
 }
 
-RunResults::RunResults(RunRecord record, Scores scores) : record_(std::move(record)), scores_(std::move(scores)) {
+RunResults::RunResults(RunRecord record, Scores scores, const Catalog& now)
+    : record_(std::move(record)), scores_(std::move(scores)) {
     if (record_.classes.isEmpty() || scores_.logits.shape().at(1) != record_.classes.size())
         fail(u"The run is damaged: its scores do not match its classes."_s);
+    ClassFolding(record_.classes, now).apply(record_, scores_);
     answers_.reserve(scores_.clips.size());
     for (qsizetype row = 0; row < scores_.clips.size(); ++row) {
         const auto logits = scores_.logits.row(row);

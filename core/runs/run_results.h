@@ -22,7 +22,8 @@ public:
         std::optional<Part> part; ///< None for a clip that was only scored.
     };
 
-    RunResults(RunRecord record, Scores scores);
+    /// Its classes are as `now` has them.
+    RunResults(RunRecord record, Scores scores, const Catalog& now);
 
     const RunRecord& record() const { return record_; }
     const Answer* answer(const QString& clipId) const;

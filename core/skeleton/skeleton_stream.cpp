@@ -1,5 +1,7 @@
 #include "core/skeleton/skeleton_stream.h"
 
+#include <QPainter>
+
 namespace kinelens {
 
 SkeletonStream::SkeletonStream(QJsonObject details, ArrayReader arrays)
@@ -33,13 +35,50 @@ std::vector<float> SkeletonStream::activity(const JobContext& /*job*/) const {
     return movement;
 }
 
+QList<QImage> SkeletonStream::glimpses(QSize room, std::span<const qsizetype> frames) const {
+    std::vector<Skeletons> poses;
+    std::vector<QVector3D> points;
+    for (const qsizetype frame : frames)
+        points.append_range(poses.emplace_back(readRows({frame, frame + 1})).points);
+    const Bounds bounds = boundsOf(points);
+    const float scale = 0.85F / std::fmax(std::fmax(bounds.size().x() / static_cast<float>(room.width()),
+                                                    bounds.size().y() / static_cast<float>(room.height())),
+                                          1e-9F);
+    // The camera looks along z, so x grows to the left.
+    const auto place = [&](QVector3D point) {
+        return QPointF(room.width(), room.height()) / 2 - scale * (point - bounds.centre()).toPointF();
+    };
+    QList<QImage> pictures;
+    for (const Skeletons& pose : poses) {
+        QImage& picture = pictures.emplaceBack(room, QImage::Format_RGB32);
+        picture.fill(Qt::white);
+        QPainter painter(&picture);
+        drawSkeletons(painter, pose, place, Qt::darkGray, std::clamp(room.height() / 200.0, 1.0, 3.0));
+    }
+    return pictures;
+}
+
+std::shared_ptr<Stream> SkeletonStream::cut(Cut part) const {
+    const RowRange frames = framesIn(times_, part);
+    RecordedSkeletons recorded = asRecorded(frames);
+    recorded.times = Array({frames.end - frames.begin}, timesOf(times_, frames));
+    Skeletons& skeletons = recorded.skeletons;
+    for (qsizetype person = 0; part.person > 0 && part.person <= skeletons.people && person < skeletons.people;
+         ++person)
+        for (qsizetype frame = 0; person != part.person - 1 && frame < skeletons.frames(); ++frame)
+            std::ranges::fill(skeletons.pose(frame, person), missingPoint);
+    return openStream(recorded.toRecording());
+}
+
 StreamKind skeletonKind() {
     return {.name = skeletonKindName,
             .noun = u"a skeleton"_s,
             .activityName = u"movement"_s,
-            .open = [](StoredStream stored) {
-                return std::make_shared<SkeletonStream>(std::move(stored.details), std::move(stored.arrays));
-            }};
+            .open =
+                [](StoredStream stored) {
+                    return std::make_shared<SkeletonStream>(std::move(stored.details), std::move(stored.arrays));
+                },
+            .activityLooksBack = true};
 }
 
 } // namespace kinelens

@@ -11,6 +11,9 @@ public:
     const std::vector<std::int64_t>& frameTimes() const override { return times_; }
     /// The joints' mean movement since the frame before, in metres.
     std::vector<float> activity(const JobContext& job) const override;
+    /// From the front.
+    QList<QImage> glimpses(QSize room, std::span<const qsizetype> frames) const override;
+    std::shared_ptr<Stream> cut(Cut part) const override;
 
     /// The frames that start within the range, in metres and upright.
     Skeletons read(TimeRange range = {}) const;

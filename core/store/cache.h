@@ -16,6 +16,9 @@ public:
     Cache() = default;
     Cache(const QString& folder, const QString& source);
 
+    /// That of a part of the recording.
+    Cache part(const QString& name) const { return folder_.isEmpty() ? Cache() : Cache(folder_, name); }
+
     bool has(const QString& key) const;
     std::optional<QByteArray> find(const QString& key) const;
     /// Where the folder cannot be written, the work is simply done again.

@@ -1,8 +1,7 @@
 #include "core/store/clip_store.h"
 
-#include "core/store/label_store.h"
+#include "core/store/state_store.h"
 
-#include <QJsonDocument>
 #include <QSet>
 
 namespace kinelens {
@@ -21,11 +20,7 @@ StreamInfo streamOf(const Database::Row& row) {
             .durationUs = row.integer(10),
             .arraysFile = row.text(11),
             .arraysGroup = row.text(12),
-            .details = QJsonDocument::fromJson(row.bytes(13)).object()};
-}
-
-QString textOf(const QJsonObject& details) {
-    return QString::fromUtf8(QJsonDocument(details).toJson(QJsonDocument::Compact));
+            .details = row.json(13)};
 }
 
 } // namespace
@@ -34,33 +29,36 @@ Catalog loadCatalog(const Project& project) {
     Database& database = project.database();
     QList<ActionClass> classes;
     QList<Clip> clips;
+    Changes states;
     database.read([&] {
         classes = loadClasses(project);
         QHash<QString, qsizetype> indexOf;
-        database.forEach("SELECT id, label, imported_label FROM clips ORDER BY rowid", {}, [&](const auto& row) {
-            clips << Clip{.id = row.text(0), .label = row.text(1), .importedLabel = row.text(2)};
+        database.forEach("SELECT id, label, imported_label, model FROM clips ORDER BY rowid", {}, [&](const auto& row) {
+            clips << Clip{.id = row.text(0), .label = row.text(1), .importedLabel = row.text(2), .model = row.text(3)};
             indexOf.insert(clips.last().id, clips.size() - 1);
         });
-        const auto clipOf = [&](const Database::Row& row) -> Clip& {
-            const qsizetype index = indexOf.value(row.text(0), -1);
-            if (index < 0) fail(u"The project is damaged: the clip %1 is missing."_s.arg(inQuotes(row.text(0))));
+        const auto clipNamed = [&](const QString& id) -> Clip& {
+            const qsizetype index = indexOf.value(id, -1);
+            if (index < 0) fail(u"The project is damaged: the clip %1 is missing."_s.arg(inQuotes(id)));
             return clips[index];
         };
         QSet<QString> names; // one copy of each
         database.forEach("SELECT clip, name, value FROM attributes", {}, [&](const auto& row) {
-            clipOf(row).attributes.insert(*names.insert(row.text(1)), row.value(2));
+            clipNamed(row.text(0)).attributes.insert(*names.insert(row.text(1)), row.value(2));
         });
         database.forEach(
             "SELECT clip, role, kind, source, format, source_size, source_modified_ms, fingerprint,"
             " offset_us, rate, duration_us, arrays_file, arrays_group, details FROM streams ORDER BY rowid",
-            {}, [&](const auto& row) { clipOf(row).streams << streamOf(row); });
-        database.forEach(
-            "SELECT clip, tier, label, begin_us, end_us FROM intervals ORDER BY begin_us", {}, [&](const auto& row) {
-                clipOf(row).intervals << Interval{
-                    .tier = row.text(1), .label = row.text(2), .beginUs = row.integer(3), .endUs = row.integer(4)};
-            });
+            {}, [&](const auto& row) { clipNamed(row.text(0)).streams << streamOf(row); });
+        forEachInterval(
+            project, [&](const QString& clip, Interval interval) { clipNamed(clip).intervals << std::move(interval); });
+        states = loadStates(project, Topic::Field) + loadStates(project, Topic::Proposal) +
+                 loadStates(project, Topic::Remarks);
     });
-    return {classes, std::move(clips)};
+    Catalog catalog(classes, std::move(clips));
+    for (const Change& state : std::as_const(states))
+        catalog.apply(state);
+    return catalog;
 }
 
 void addClip(const Project& project, const QString& id, const QVariantMap& attributes) {
@@ -77,14 +75,14 @@ void addStream(const Project& project, const QString& clipId, const StreamInfo& 
     project.database().execute("INSERT OR IGNORE INTO streams VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                                {clipId, stream.role, stream.kind, source.path, source.format, source.size,
                                 source.modifiedMs, source.fingerprint, stream.offsetUs, stream.rate, stream.durationUs,
-                                stream.arraysFile, stream.arraysGroup, textOf(stream.details)});
+                                stream.arraysFile, stream.arraysGroup, stream.details});
 }
 
 void relinkStream(const Project& project, const QString& clipId, const StreamInfo& stream) {
-    project.database().execute("UPDATE streams SET source = ?, source_size = ?, source_modified_ms = ?, details = ? "
-                               "WHERE (clip, role) = (?, ?)",
-                               {stream.source.path, stream.source.size, stream.source.modifiedMs,
-                                textOf(stream.details), clipId, stream.role});
+    project.database().execute(
+        "UPDATE streams SET source = ?, source_size = ?, source_modified_ms = ?, details = ? "
+        "WHERE (clip, role) = (?, ?)",
+        {stream.source.path, stream.source.size, stream.source.modifiedMs, stream.details, clipId, stream.role});
 }
 
 void alignUntimedStreams(const Project& project) {
@@ -93,15 +91,9 @@ UPDATE streams SET rate = video.rate / ?,
     offset_us = round(iif(details ->> 'first_frame' < frames, details ->> 'first_frame', 0) * 1e6 / video.rate)
 FROM (SELECT clip, details ->> 'frames' AS frames, (details ->> 'frames') * 1e6 / duration_us AS rate
       FROM streams WHERE kind = 'video') AS video
-WHERE streams.clip = video.clip AND kind != 'video' AND streams.rate = 1 AND offset_us = 0 AND details ->> 'untimed')",
+WHERE streams.clip = video.clip AND kind != 'video' AND streams.rate = 1 AND offset_us = 0 AND details ->> 'untimed'
+    AND NOT EXISTS (SELECT * FROM edits WHERE (edits.clip, topic, key) = (streams.clip, 'placement', role)))",
                                {assumedRate});
-}
-
-void addInterval(const Project& project, const QString& clipId, const Interval& interval) {
-    project.database().execute("INSERT INTO intervals SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS"
-                               " (SELECT * FROM intervals WHERE (clip, tier, label, begin_us, end_us) ="
-                               " (?2, ?3, ?4, ?5, ?6))",
-                               {newUuid(), clipId, interval.tier, interval.label, interval.beginUs, interval.endUs});
 }
 
 void addToSplit(const Project& project, const Split& split) {

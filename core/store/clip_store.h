@@ -10,7 +10,6 @@ Catalog loadCatalog(const Project& project);
 // These add what is missing, and leave what is there as it is.
 void addClip(const Project& project, const QString& id, const QVariantMap& attributes);
 void addStream(const Project& project, const QString& clipId, const StreamInfo& stream);
-void addInterval(const Project& project, const QString& clipId, const Interval& interval);
 void addToSplit(const Project& project, const Split& split);
 
 /// Gives a stream that is there another source and details, as when its file has moved.

@@ -1,6 +1,7 @@
 #include "core/store/database.h"
 
 #include <QDateTime>
+#include <QJsonDocument>
 #include <QScopeGuard>
 #include <QScopedValueRollback>
 #include <QUuid>
@@ -13,7 +14,12 @@ namespace {
 constexpr int busyTimeoutMs = 30'000;
 
 void bindValue(SQLite::Statement& statement, int index, const QVariant& value) {
-    if (value.typeId() == QMetaType::Double)
+    if (value.typeId() == QMetaType::QJsonObject)
+        bindValue(statement, index,
+                  value.toJsonObject().isEmpty()
+                      ? QString()
+                      : QString::fromUtf8(QJsonDocument(value.toJsonObject()).toJson(QJsonDocument::Compact)));
+    else if (value.typeId() == QMetaType::Double)
         statement.bind(index, value.toDouble());
     else if (value.typeId() != QMetaType::QString && value.isValid())
         statement.bind(index, static_cast<std::int64_t>(value.toLongLong()));
@@ -37,6 +43,11 @@ QByteArray Database::Row::bytes(int column) const {
 
 qint64 Database::Row::integer(int column) const {
     return statement_.getColumn(column).getInt64();
+}
+
+QJsonObject Database::Row::json(int column) const {
+    const QByteArray text = bytes(column);
+    return text.isEmpty() ? QJsonObject() : QJsonDocument::fromJson(text).object();
 }
 
 QVariant Database::Row::value(int column) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QJsonObject>
 #include <QVariantList>
 
 #include <functional>
@@ -22,6 +23,7 @@ public:
         QString text(int column) const;
         QByteArray bytes(int column) const;
         qint64 integer(int column) const;
+        QJsonObject json(int column) const;
         QVariant value(int column) const;
 
     private:
@@ -32,7 +34,8 @@ public:
     ~Database();
 
     void executeScript(const char* sql);
-    /// Returns the number of rows changed. An empty string binds as NULL.
+    /// Returns the number of rows changed. A JSON object binds as its text, and an empty one or an empty string as
+    /// NULL.
     int execute(const char* sql, const QVariantList& values = {});
     void forEach(const char* sql, const QVariantList& values, const std::function<void(const Row&)>& visit);
     /// The first column of the first row, or an invalid variant.

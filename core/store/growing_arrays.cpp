@@ -68,6 +68,22 @@ void GrowingArrays::append(const std::string& name, const Array& rows) {
     write(path_, [&] { rows.visit([&](auto values) { appendRows(open_->group, name, rows.shape(), values); }); });
 }
 
+void GrowingArrays::describe(const std::string& group, const QVariantMap& attributes) {
+    write(path_, [&] {
+        HighFive::Group described = open_->group.getGroup(group);
+        for (const auto& [key, value] : attributes.asKeyValueRange()) {
+            const std::string name = key.toStdString();
+            if (described.hasAttribute(name)) continue;
+            if (value.typeId() == QMetaType::LongLong)
+                described.createAttribute(name, std::int64_t{value.toLongLong()});
+            else if (value.typeId() == QMetaType::Double)
+                described.createAttribute(name, value.toDouble());
+            else
+                described.createAttribute(name, value.toString().toStdString());
+        }
+    });
+}
+
 void GrowingArrays::close() {
     write(path_, [&] {
         if (const auto open = std::move(open_)) open->file.flush();

@@ -15,6 +15,8 @@ public:
     ~GrowingArrays();
 
     void append(const std::string& name, const Array& rows);
+    /// Gives one of its own groups attributes, as whole numbers, other numbers or text.
+    void describe(const std::string& group, const QVariantMap& attributes);
 
     /// These two end the growing.
     ArrayReader reader();

@@ -41,6 +41,30 @@ CREATE TABLE intervals (
     id TEXT PRIMARY KEY, clip TEXT NOT NULL REFERENCES clips, tier TEXT NOT NULL, label TEXT REFERENCES classes,
     begin_us INTEGER NOT NULL, end_us INTEGER NOT NULL);
 CREATE INDEX intervals_by_clip ON intervals (clip);
+)",
+                            R"(
+ALTER TABLE classes ADD COLUMN details TEXT;
+ALTER TABLE intervals ADD COLUMN details TEXT;
+ALTER TABLE intervals ADD COLUMN origin TEXT NOT NULL DEFAULT 'file';
+ALTER TABLE clips ADD COLUMN model TEXT;
+ALTER TABLE clips DROP COLUMN last_edit;
+CREATE TABLE states (topic TEXT NOT NULL, clip TEXT REFERENCES clips, key TEXT, state TEXT NOT NULL);
+CREATE INDEX states_by_thing ON states (topic, clip, key);
+ALTER TABLE edits RENAME TO label_edits;
+CREATE TABLE edits (
+    id TEXT PRIMARY KEY, topic TEXT NOT NULL, clip TEXT REFERENCES clips, key TEXT, before TEXT, after TEXT,
+    author TEXT, time TEXT NOT NULL, origin TEXT NOT NULL, prediction_shown INTEGER NOT NULL, replaces TEXT);
+CREATE INDEX edits_by_thing ON edits (clip, topic, key);
+INSERT INTO edits
+    SELECT edit.id, 'label', edit.clip, NULL, iif(earlier.label IS NULL, NULL, json_object('label', earlier.label)),
+        iif(edit.label IS NULL, NULL, json_object('label', edit.label)), edit.author, edit.time, edit.origin,
+        edit.prediction_shown, edit.replaces
+    FROM label_edits AS edit LEFT JOIN label_edits AS earlier ON earlier.id = edit.replaces ORDER BY edit.rowid;
+UPDATE label_edits SET replaces = NULL;
+DROP TABLE label_edits;
+INSERT INTO edits
+    SELECT id, 'interval', clip, id, NULL, json_object('tier', tier, 'label', label, 'begin_us', begin_us, 'end_us', end_us),
+        NULL, strftime('%Y-%m-%dT%H:%M:%fZ'), 'file', 0, NULL FROM intervals;
 )"};
 constexpr int schemaVersion = schema.size();
 
@@ -100,7 +124,8 @@ StoredStream Project::storedStream(const StreamInfo& stream) const {
 }
 
 std::shared_ptr<Stream> Project::openStream(const StreamInfo& stream) const {
-    return streamKinds().get(stream.kind).open(storedStream(stream));
+    const std::shared_ptr<Stream> whole = streamKinds().get(stream.kind).open(storedStream(stream));
+    return stream.cut ? whole->cut(*stream.cut) : whole;
 }
 
 QJsonObject Project::detailsToStore(QJsonObject details) const {

@@ -79,6 +79,24 @@ qsizetype frameAt(std::span<const std::int64_t> frameTimes, qint64 timeUs) {
     return std::max<qsizetype>(0, std::ranges::upper_bound(frameTimes, timeUs) - frameTimes.begin() - 1);
 }
 
+RowRange framesIn(std::span<const std::int64_t> frameTimes, Cut part) {
+    // Times that went through another program were rounded to milliseconds.
+    const qint64 slackUs = std::min<qint64>(500, (part.endUs - part.beginUs) / 100);
+    const auto frameFrom = [&](qint64 time) {
+        return std::ranges::lower_bound(frameTimes, time - slackUs) - frameTimes.begin();
+    };
+    const RowRange frames{frameFrom(part.beginUs), frameFrom(part.endUs)};
+    const qsizetype showing = frameAt(frameTimes, part.beginUs);
+    return frames.begin < frames.end ? frames : RowRange{showing, showing + 1};
+}
+
+std::vector<std::int64_t> timesOf(std::span<const std::int64_t> frameTimes, RowRange frames) {
+    std::vector<std::int64_t> times(std::from_range, frameTimes.subspan(frames.begin, frames.end - frames.begin));
+    for (std::int64_t& time : times)
+        time -= frameTimes[frames.begin];
+    return times;
+}
+
 Array regularTimes(qint64 frames, double framesPerSecond) {
     std::vector<std::int64_t> times(frames);
     for (qint64 frame = 0; frame < frames; ++frame)

@@ -4,6 +4,8 @@
 #include "core/jobs/job_context.h"
 #include "core/registry.h"
 #include "core/store/cache.h"
+#include "core/streams/cut.h"
+#include "core/streams/sound.h"
 
 #include <QImage>
 #include <QJsonObject>
@@ -68,6 +70,12 @@ public:
     virtual std::vector<std::int64_t> marks() const { return {}; }
     /// A small picture of it, or none.
     virtual QImage thumbnail(QSize /*room*/) const { return {}; }
+    /// Small pictures of some frames, or none.
+    virtual QList<QImage> glimpses(QSize /*room*/, std::span<const qsizetype> /*frames*/) const { return {}; }
+    /// Null if it has none.
+    virtual std::unique_ptr<SoundSource> openSound() const { return nullptr; }
+    /// A part of it, as a stream whose clock starts at 0.
+    virtual std::shared_ptr<Stream> cut(Cut part) const = 0;
 
     /// Where what is worked out from it may be kept.
     virtual Cache cache() const { return {}; }
@@ -84,6 +92,7 @@ struct StreamKind {
     QString noun;         ///< As in "a clip with ...".
     QString activityName; ///< What its activity is.
     std::function<std::shared_ptr<Stream>(StoredStream stored)> open;
+    bool activityLooksBack = false; ///< It is the change since the frame before, and not that during the frame.
 };
 
 Registry<StreamKind>& streamKinds();
@@ -108,6 +117,11 @@ std::shared_ptr<Stream> openStream(Recording recording);
 
 /// The last frame that starts at or before the time, or else the first.
 qsizetype frameAt(std::span<const std::int64_t> frameTimes, qint64 timeUs);
+
+/// The frames that start within a cut, or else the one that is showing when it begins.
+RowRange framesIn(std::span<const std::int64_t> frameTimes, Cut part);
+/// Their times, from 0.
+std::vector<std::int64_t> timesOf(std::span<const std::int64_t> frameTimes, RowRange frames);
 
 /// Evenly spaced frame times, for formats that record none.
 Array regularTimes(qint64 frames, double framesPerSecond);

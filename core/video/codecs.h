@@ -2,6 +2,7 @@
 
 // The whole interface of the module that holds FFmpeg.
 
+#include "core/streams/sound.h"
 #include "core/video/frame_source.h"
 
 #include <QStringList>
@@ -46,8 +47,11 @@ public:
     virtual ScannedVideo scan(const QString& path, const std::function<void()>& onPacket) const = 0;
     virtual std::unique_ptr<FrameSource> open(const QString& path, std::shared_ptr<const FrameIndex> index,
                                               int threads) const = 0;
+    /// These two give null if there is none.
+    virtual std::unique_ptr<SoundSource> openSound(const QString& path) const = 0;
+    virtual std::unique_ptr<Speaker> openSpeaker() const = 0;
     /// An MP4 file of pictures of one size, whose sides are even.
-    virtual QByteArray encode(qsizetype frames, int framesPerSecond,
+    virtual QByteArray encode(qsizetype frames, double framesPerSecond,
                               const std::function<QImage(qsizetype frame)>& picture) const = 0;
 };
 

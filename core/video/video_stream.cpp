@@ -27,6 +27,16 @@ std::shared_ptr<const FrameIndex> readIndex(const StoredStream& stored, qsizetyp
     return index;
 }
 
+class LaterFrames final : public FrameSource {
+public:
+    LaterFrames(std::unique_ptr<FrameSource> all, qsizetype first) : all_(std::move(all)), first_(first) {}
+    Picture at(qsizetype frame, const Passing& /*passing*/) override { return all_->at(first_ + frame); }
+
+private:
+    std::unique_ptr<FrameSource> all_;
+    qsizetype first_;
+};
+
 } // namespace
 
 VideoStream::VideoStream(StoredStream stored) : stored_(std::move(stored)), times_(stored_.frameTimes()) {
@@ -35,7 +45,32 @@ VideoStream::VideoStream(StoredStream stored) : stored_(std::move(stored)), time
     if (stored_.details.contains(u"codec")) index_ = readIndex(stored_, std::ssize(times_));
 }
 
+VideoStream::VideoStream(const std::shared_ptr<const VideoStream>& whole, Cut part) : stored_(whole->stored_) {
+    const RowRange frames = framesIn(whole->times_, part);
+    times_ = timesOf(whole->times_, frames);
+    firstFrame_ = frames.begin;
+    stored_.cache = stored_.cache.part(u"%1 %2"_s.arg(frames.begin).arg(frames.end));
+    cutFrom_ = {whole, {whole->times_[frames.begin], whole->times_[frames.end - 1] + 1}};
+}
+
 VideoStream::~VideoStream() = default;
+
+std::shared_ptr<Stream> VideoStream::cut(Cut part) const {
+    return std::make_shared<VideoStream>(shareAs<VideoStream>(), part);
+}
+
+std::unique_ptr<SoundSource> VideoStream::openSound() const {
+    return index_ ? loadCodecs().openSound(stored_.existingFile()) : nullptr;
+}
+
+QList<QImage> VideoStream::glimpses(QSize room, std::span<const qsizetype> frames) const {
+    const auto source = openFrames();
+    QList<QImage> pictures;
+    for (const qsizetype frame : frames)
+        pictures << source->at(frame)(shape().scaled(room, Qt::KeepAspectRatio).expandedTo({1, 1}),
+                                      QImage::Format_RGB32);
+    return pictures;
+}
 
 QSize VideoStream::shape() const {
     const double aspect = std::clamp(stored_.details[u"pixel_aspect"].toDouble(1), 0.1, 10.0);
@@ -43,6 +78,7 @@ QSize VideoStream::shape() const {
 }
 
 std::unique_ptr<FrameSource> VideoStream::openFrames() const {
+    if (cutFrom_.first) return std::make_unique<LaterFrames>(cutFrom_.first->openFrames(), firstFrame_);
     const QString path = stored_.existingFile();
     if (!index_) return openImages(FrameFiles::of(stored_));
     // Threads cost a small picture more than they save.
@@ -103,7 +139,8 @@ StreamKind videoKind() {
     return {.name = videoKindName,
             .noun = u"a video"_s,
             .activityName = u"change of the picture"_s,
-            .open = [](StoredStream stored) { return std::make_shared<VideoStream>(std::move(stored)); }};
+            .open = [](StoredStream stored) { return std::make_shared<VideoStream>(std::move(stored)); },
+            .activityLooksBack = true};
 }
 
 Recording recordingOf(const ScannedVideo& video, const QString& path) {

@@ -30,13 +30,29 @@ qsizetype countDecimalSigns(QByteArrayView text, char sign, bool quoted) {
     return count;
 }
 
+/// The most lines that have the sign equally often outside their quotes. One that parts the fields has nearly all.
+qsizetype linesAlike(QByteArrayView text, char sign) {
+    std::map<qsizetype, qsizetype> lines;
+    qsizetype count = 0, most = 0;
+    for (bool quoted = false; const char c : text.toByteArray() + '\n') {
+        quoted = quoted != (c == '"');
+        count += c == sign && !quoted ? 1 : 0;
+        if (!quoted && endsLine(c) && count > 0) most = std::max(most, ++lines[std::exchange(count, 0)]);
+    }
+    return most;
+}
+
 } // namespace
 
 CsvRows::CsvRows(QByteArray text, Spaces spaces) : text_(std::move(text)) {
     const QByteArrayView sample = QByteArrayView(text_).left(32'768);
     // A comma comes last, since where the others part the fields it is often the decimal sign.
     for (const char sign : {';', '\t'})
-        if (2 * sample.count(sign) >= std::max<qsizetype>(1, sample.count(','))) delimiter_ = sign;
+        if (2 * sample.count(sign) >= std::max<qsizetype>(1, sample.count(',')) &&
+            3 * linesAlike(sample, sign) >= 2 * linesAlike(sample, ','))
+            delimiter_ = sign;
+    if (delimiter_ == ',' && sample.contains('|') && linesAlike(sample, '|') > linesAlike(sample, ','))
+        delimiter_ = '|';
     const qsizetype lines = std::max({qsizetype{1}, sample.count('\n'), sample.count('\r')});
     if (spaces == Spaces::MayPart && sample.count(delimiter_) < std::min(2 * lines, sample.count(' ')))
         delimiter_ = ' ';

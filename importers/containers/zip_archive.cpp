@@ -44,6 +44,19 @@ QStringList listZip(const QString& path, const QString& suffix) {
     return names;
 }
 
+void writeZip(const QString& path, const QMap<QString, QByteArray>& files) {
+    // libzip writes under a temporary name, and then renames.
+    Archive archive(zip_open(QFile::encodeName(path).constData(), ZIP_CREATE | ZIP_TRUNCATE, nullptr), zip_discard);
+    if (!archive) fail(u"Cannot write %1."_s.arg(path));
+    bool added = true;
+    for (const auto& [name, contents] : files.asKeyValueRange())
+        added =
+            added && zip_file_add(archive.get(), qUtf8Printable(name),
+                                  zip_source_buffer(archive.get(), contents.constData(), contents.size(), 0), 0) >= 0;
+    if (!added || zip_close(archive.get()) != 0) fail(u"Cannot write %1: %2."_s.arg(path, zip_strerror(archive.get())));
+    std::ignore = archive.release();
+}
+
 QMap<QString, QByteArray> readZip(const QString& path, const QString& suffix) {
     const Archive archive = openZip(path);
     QMap<QString, QByteArray> files;

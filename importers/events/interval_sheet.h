@@ -4,8 +4,6 @@
 
 namespace kinelens {
 
-inline constexpr auto annotationsKindName = "annotations"_L1;
-
 /// A labelled span, on the clock of the recording as its file has it.
 struct SheetRow {
     QString className;

@@ -52,6 +52,22 @@ void writeVideoNpy(const Stream& stream, const WriteOptions& options, const QStr
         });
 }
 
+void writeVideoMp4(const Stream& stream, const WriteOptions& options, const QString& path) {
+    if (options.frame) refuse(u"One frame goes into a .png file."_s);
+    const auto& video = dynamic_cast<const VideoStream&>(stream);
+    const std::vector<std::int64_t>& times = video.frameTimes();
+    const double rate = times.size() > 1
+                            ? 1e6 * static_cast<double>(times.size() - 1) / static_cast<double>(times.back())
+                            : assumedRate;
+    const QSize even((video.shape().width() + 1) / 2 * 2, (video.shape().height() + 1) / 2 * 2);
+    const auto frames = video.openFrames();
+    writeFile(path, loadCodecs().encode(std::ssize(times), rate, [&](qsizetype frame) {
+        if (options.onRows) options.onRows(0);
+        return frames->at(frameAt(times, qRound64((static_cast<double>(frame) + 0.5) * 1e6 / rate)))(
+            even, QImage::Format_RGB32);
+    }));
+}
+
 void writeFlowPicture(const Stream& stream, const WriteOptions& options, const QString& path) {
     const FlowField flow = dynamic_cast<const FlowStream&>(stream).at(frameToShow(stream, options), {});
     writeImage(path, colourWheel(flow, usualReach(flow)));

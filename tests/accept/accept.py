@@ -100,10 +100,25 @@ def two_streams_pass(kinelens: str, project: Path, data: Path) -> bool:
     return met
 
 
+def proposals_pass(kinelens: str, project: Path, data: Path) -> bool:
+    start = time.monotonic()
+    call(kinelens, "import", project, data / "skeleton/utkinect")
+    flags = ("--model", "agcnnet", "--run", "takes", "--test", "subject in (2, 4, 6, 8, 10)", "--resume")
+    report = call(kinelens, "train", project, *flags)
+    made = call(kinelens, "propose", project, "--run", "takes")
+    met: bool = made["clips"] == 10 and made["f1"] >= 0.7
+    print(
+        f"UTKinect: {describe(report)} on spans, and a segmental F1 of {made['f1']:.3f} {made['judged']}, "
+        f"{(time.monotonic() - start) / 60:.1f} min: {'met' if met else 'MISSED'} 0.7",
+        flush=True,
+    )
+    return met
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kinelens")
-    parser.add_argument("--only", choices=sorted({"video", *(check.group for check in CHECKS)}))
+    parser.add_argument("--only", choices=sorted({"video", "proposals", *(check.group for check in CHECKS)}))
     parser.add_argument("--keep", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
     if "KINELENS_TEST_DATA" not in os.environ:
@@ -114,6 +129,8 @@ def main() -> int:
         results = [passes(check, arguments.kinelens, arguments.keep or Path(scratch), data) for check in chosen]
         if arguments.only in (None, "video"):
             results.append(two_streams_pass(arguments.kinelens, (arguments.keep or Path(scratch)) / "ucf101_7", data))
+        if arguments.only in (None, "proposals"):
+            results.append(proposals_pass(arguments.kinelens, (arguments.keep or Path(scratch)) / "UTKinect", data))
     return 0 if all(results) else 1
 
 

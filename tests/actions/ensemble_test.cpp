@@ -135,8 +135,8 @@ private Q_SLOTS:
             asked.teacher = u"six/teacher-joint"_s;
             asked.settings.insert({{u"distillation"_s, u"0"_s}, {u"soft_targets"_s, weight}});
             train(*project_, asked, job_);
-            const RunResults own(run(asked.run).record(), run(asked.run).scores()),
-                taught(run(asked.teacher).record(), run(asked.teacher).scores());
+            const RunResults own(run(asked.run).record(), run(asked.run).scores(), {}),
+                taught(run(asked.teacher).record(), run(asked.teacher).scores(), {});
             double sum = 0;
             for (const RunSample& sample : own.record().samples)
                 sum += std::abs(own.answer(sample.clip)->confidence - taught.answer(sample.clip)->confidence);

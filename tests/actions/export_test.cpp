@@ -26,15 +26,15 @@ private Q_SLOTS:
     void initTestCase() {
         project_ = std::make_unique<Project>(Project::openOrCreate(folder_.filePath(u"project"_s)));
         importPaths(*project_, {writeSmallDataset(folder_.filePath(u"clips"_s))});
-        labelClips(*project_, {u"synthetic_a1_s09_t1"_s}, oddLabel, false);
+        labelClips(*project_, {u"synthetic_a1_s09_t1"_s}, oddLabel);
     }
 
     void whatIsExportedImportsTheSame() {
         const Catalog original = loadCatalog(*project_);
-        for (const QString& format : exportFormats()) {
+        for (const QString& format : {u"pyskl"_s, u"npy"_s, u"csv"_s}) {
             const QString path = folder_.filePath(format + (format == u"pyskl" ? u".pkl"_s : QString()));
             const ExportRequest request{.path = path, .format = format, .where = u"subject in (1, 9)"_s};
-            QCOMPARE(exportClips(*project_, request, job_), 16);
+            QCOMPARE(exportClips(*project_, request, job_).clips, 16);
             VERIFY_CONTAINS(errorOf([&] { exportClips(*project_, request, job_); }), "there already");
 
             const Project again = Project::openOrCreate(folder_.filePath(u"again "_s + format));

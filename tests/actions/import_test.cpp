@@ -57,7 +57,7 @@ private Q_SLOTS:
         record("in/wave/a.skeleton", 1);
         record("in/wave/b.skeleton", 2);
         importPaths(*project_, {path("in")});
-        labelClips(*project_, {u"a"_s}, u"clap"_s, false);
+        labelClips(*project_, {u"a"_s}, u"clap"_s);
 
         QVERIFY(QDir().rename(path("in"), path("moved")));
         record("moved/wave/c.skeleton", 3);

@@ -80,13 +80,13 @@ private Q_SLOTS:
 
     void fineTuningOntoNewClassesKeepsWhatWasLearned() {
         const QString renamed = u"synthetic_a7_s01_t1"_s;
-        labelClips(*project_, {renamed}, u"applauding"_s, false);
+        labelClips(*project_, {renamed}, u"applauding"_s);
         const StoredRun run = trained({.run = u"tuned"_s,
                                        .model = u"agcnnet"_s,
                                        .where = u"class in (waving, applauding)"_s,
                                        .init = u"student"_s,
                                        .settings = {{u"epochs"_s, u"1"_s}, {u"rate"_s, u"0"_s}}});
-        labelClips(*project_, {renamed}, u"clapping"_s, false);
+        labelClips(*project_, {renamed}, u"clapping"_s);
 
         QCOMPARE(Catalog(run.record().classes, {}).classNames(), (QStringList{u"waving"_s, u"applauding"_s}));
         const NamedArrays parent = StoredRun::get(*project_, u"student"_s).weights(), child = run.weights();
@@ -98,7 +98,7 @@ private Q_SLOTS:
         TrainRequest asked = request(u"validated"_s, 12);
         asked.validation = u"subject in (1, 2, 9)"_s; // 9 is a test subject, and stays one
         const StoredRun run = trained(asked);
-        const RunResults results(run.record(), run.scores());
+        const RunResults results(run.record(), run.scores(), {});
         Tally tally;
         for (const RunSample& sample : results.record().samples)
             if (sample.part == Part::Validation) tally.count(results.answer(sample.clip)->predicted == sample.label);

@@ -67,7 +67,9 @@ private Q_SLOTS:
             QVERIFY(importPaths(*project_, {root + u"kth"_s}).problems.isEmpty());
         const Clip boxing = clip("person01_boxing_d1_uncomp");
         QCOMPARE(boxing.intervals.size(), 4);
-        QCOMPARE(boxing.intervals[1], (Interval{u"labels"_s, boxing.label, 95 * 40'000L, 185 * 40'000L}));
+        QCOMPARE(boxing.intervals[1].label, boxing.label);
+        QCOMPARE(std::pair(boxing.intervals[1].beginUs, boxing.intervals[1].endUs),
+                 std::pair(95 * 40'000LL, 185 * 40'000LL));
         QCOMPARE(loadSplits(*project_).at(1).parts.value(u"person07_running_d3_uncomp"_s), Part::Test);
     }
 

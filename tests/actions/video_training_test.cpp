@@ -79,7 +79,7 @@ private Q_SLOTS:
         QCOMPARE(result.evaluation.overall.correct, 4);
         VERIFY_CONTAINS(result.record.notes.join(u' '), "random weights");
         // A file outside the project has no cache, and gets the same scores.
-        const RunResults stored(runNamed(u"flow"_s).record(), runNamed(u"flow"_s).scores());
+        const RunResults stored(runNamed(u"flow"_s).record(), runNamed(u"flow"_s).scores(), {});
         const Guess guess = predictFiles(project(), u"flow"_s, {folder_.filePath(u"videos/up/4.mp4"_s)}, {}, job_)
                                 .predictions.at(0)
                                 .guesses.at(0);

@@ -273,7 +273,7 @@ private Q_SLOTS:
 
     void anotherProcesssEditShowsAsText() {
         const QString name = u"<b>new</b> & odd"_s;
-        labelClips(Project::open(projectFolder_), {current().id()}, name, false);
+        labelClips(Project::open(projectFolder_), {current().id()}, name);
         QTRY_COMPARE(find<QComboBox>("label")->currentText(), name);
         QVERIFY(find<AccuracyChart>()->classNames().contains(name));
         auto* chart = find<AccuracyChart>();

@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import bench_annotations
 import bench_events
 import bench_video
 from bench_skeletons import bench_skeletons
@@ -23,6 +24,7 @@ def main() -> None:
         "flow": (bench_video.bench_flow, data / "video"),
         "video-scoring": (bench_video.bench_scoring, data / "video"),
         "video-window": (bench_video.bench_window, data / "video"),
+        "annotation": (bench_annotations.bench_annotation, data),
     }
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"There is no part {min(unknown)}. Choose from: {', '.join(parts)}.")

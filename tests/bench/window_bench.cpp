@@ -1,5 +1,6 @@
 #include "core/files.h"
 #include "tests/support/window_driver.h"
+#include "widgets/annotate/tier_view.h"
 #include "widgets/charts/accuracy_chart.h"
 #include "widgets/panels/stream_view.h"
 
@@ -146,6 +147,43 @@ private Q_SLOTS:
         row(u"then until TV-L1 is there"_s, timed([] {}, [&] { return flowCaption().startsWith(u"TV-L1"); }));
         playhead.setPlaying(true);
         watchPlayback(u"video and flow"_s);
+        window_.reset();
+    }
+
+    /// The project's first clip has many intervals.
+    void panAndZoomTiers() {
+        openProject();
+        press(Qt::Key_2, Qt::ControlModifier);
+        auto* view = child<TierView>(window_.get());
+        waitUntil("the activity is there", [&] { return !current().streams().first().activity.empty(); });
+        const auto measure = [&](const QString& work, const std::function<void(int)>& act) {
+            constexpr int frames = 200;
+            double total = 0, longest = 0;
+            for (int frame = 0; frame < frames; ++frame) {
+                const double seconds = timed(
+                    [&] {
+                        act(frame);
+                        QCoreApplication::processEvents();
+                        QGuiApplication::sync();
+                    },
+                    [] { return true; });
+                total += seconds;
+                longest = std::max(longest, seconds);
+            }
+            row(work, frames / total, "frames/s");
+            row(u"  its slowest frame"_s, longest);
+        };
+        const qint64 middleUs = current().playhead().durationUs() / 2;
+        measure(
+            u"zoom from %1 to single frames and back"_s.arg(counted(current().clip()->intervals.size(), u"interval"_s)),
+            [&](int frame) { view->zoom(frame < 100 ? 1.1 : 1 / 1.1, middleUs); });
+        view->zoom(1e-9, 0);
+        view->zoom(1.5, 0);
+        measure(u"pan, with two thirds of them in view"_s, [&](int) { view->pan(2); });
+        const qsizetype before = current().clip()->intervals.size();
+        press(Qt::Key_I);
+        row(u"end an interval, until it shows"_s,
+            timed([] { press(Qt::Key_O); }, [&] { return current().clip()->intervals.size() > before; }));
         window_.reset();
     }
 

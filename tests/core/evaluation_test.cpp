@@ -1,3 +1,4 @@
+#include "core/change.h"
 #include "core/runs/evaluation.h"
 #include "tests/support/properties.h"
 #include "tests/support/test_support.h"
@@ -43,7 +44,8 @@ private Q_SLOTS:
                                               {u"c"_s, Part::Test, 1},
                                               {u"d"_s, Part::Train, 1}}},
                                  {.clips = {u"d"_s, u"c"_s, u"b"_s, u"a"_s},
-                                  .logits = Array({4, 2}, std::vector<float>{9, 0, 0, 1, 0, 2, std::log(3.0F), 0})});
+                                  .logits = Array({4, 2}, std::vector<float>{9, 0, 0, 1, 0, 2, std::log(3.0F), 0})},
+                                 catalog);
         QCOMPARE(results.answer(u"a"_s)->confidence, 0.75F);
 
         Evaluation evaluation = evaluate(catalog, results);
@@ -52,14 +54,14 @@ private Q_SLOTS:
         QCOMPARE(evaluation.mostConfusedWith(0), 1);
         QCOMPARE(evaluation.describeRelabelling(), QString());
 
-        catalog.setLabel(u"b"_s, u"p"_s);
+        catalog.apply(labelChange(u"b"_s, u"p"_s));
         evaluation = evaluate(catalog, results);
         QCOMPARE(evaluation.overall.correct, 3);
         VERIFY_CONTAINS(evaluation.describeRelabelling(), "before 1 test label changed: 66.7%");
 
-        catalog.addClass({u"r"_s, u"reading"_s});
-        catalog.setLabel(u"a"_s, u"r"_s);
-        catalog.setLabel(u"c"_s, {});
+        catalog.apply(changeTo(ActionClass{u"r"_s, u"reading"_s}));
+        catalog.apply(labelChange(u"a"_s, u"r"_s));
+        catalog.apply(labelChange(u"c"_s, {}));
         evaluation = evaluate(catalog, results);
         QCOMPARE(evaluation.overall.clips, 2);
         QCOMPARE(evaluation.confusion, (QList<QList<qint64>>{{0, 0, 0}, {0, 1, 0}, {1, 0, 0}}));

@@ -24,18 +24,17 @@ private Q_SLOTS:
         QCOMPARE(ensureClass(project, u" On a  PHONE "_s).id, phone);
 
         addImportedLabel(project, id, writing);
-        QCOMPARE(appendEdit(project, {.clip = id, .label = phone, .author = u"tester"_s, .predictionShown = true}),
-                 writing);
-        QCOMPARE(appendEdit(project, {.clip = id, .label = phone}), phone);
-        QCOMPARE(appendEdit(project, {.clip = id}), phone);
+        QCOMPARE(applyChanges(project, {labelChange(id, phone)}, Origin::Person, true).first().classId(), writing);
+        QVERIFY(applyChanges(project, {labelChange(id, phone)}).isEmpty());
+        QCOMPARE(applyChanges(project, {labelChange(id, {})}).first().classId(), phone);
 
         const QList<Edit> history = loadHistory(project, id);
         QCOMPARE(history.size(), 3);
-        QCOMPARE(history[0].origin, Origin::File);
-        QCOMPARE(history[1].replaces, history[0].id);
-        QCOMPARE(history[1].author, u"tester"_s);
-        QVERIFY(history[1].predictionShown && history[1].time.isValid());
-        QCOMPARE(history[2].replaces, history[1].id);
+        QCOMPARE(history[2].origin, Origin::File);
+        QCOMPARE(history[1].replaces, history[2].id);
+        QCOMPARE(history[1].author, currentAuthor());
+        QVERIFY(history[1].predictionShown && QDateTime::fromString(history[1].time, Qt::ISODateWithMs).isValid());
+        QCOMPARE(history[0].replaces, history[1].id);
         const Clip clip = loadCatalog(Project::open(folder.path())).clip(id);
         QCOMPARE(clip.label, QString());
         QCOMPARE(clip.importedLabel, writing);
@@ -47,7 +46,7 @@ private Q_SLOTS:
         const Project project = Project::openOrCreate(folder.path());
         const auto writeBoth = [&] {
             ensureClass(project, u"writing"_s);
-            appendEdit(project, {.clip = u"absent"_s});
+            applyChanges(project, {labelChange(u"absent"_s, {})});
         };
         VERIFY_CONTAINS(errorOf([&] { project.database().write(writeBoth); }), "no clip \"absent\"");
         QVERIFY(loadClasses(project).isEmpty());

@@ -38,6 +38,14 @@ QString describe(const FoundFiles& found) {
     text += labelled == 0 ? u", with no labels. A pattern can take them from the names."_s
                           : u", with %1 in %2."_s.arg(counted(labelled, u"label"_s),
                                                       counted(classes.size(), u"class"_s, u"classes"_s));
+    qsizetype intervals = 0;
+    for (const AnnotationFile& file : found.annotations)
+        intervals += file.contents.intervalCount();
+    if (!found.annotations.isEmpty())
+        text = (found.files.isEmpty() ? QString() : text + u' ') +
+               u"%1, with %2."_s.arg(
+                   counted(found.annotations.size(), u"file of annotations"_s, u"files of annotations"_s),
+                   counted(intervals, u"interval"_s));
     if (!found.unmatched.isEmpty()) text += u" The pattern does not fit %1."_s.arg(someOf(found.unmatched, 2));
     for (const QString& note : found.notes.mid(0, 2))
         text += u'\n' + note;
@@ -93,8 +101,8 @@ void ImportDialog::addPlaces(DialogForm* form, bool asksForProject) {
         form->addText(u"From"_s, u"a folder, or files"_s, {{u"Folder…"_s, chooseFolder}, {u"Files…"_s, chooseFiles}});
     pathsText_->setToolTip(plainToolTip(readableFormats()));
     pattern_ = form->addText(u"Pattern"_s, u"Not needed for a known data set. For your own: {class}/{subject}_{*}"_s);
-    labels_ =
-        form->addText(u"Labels"_s, u"or a CSV file with the columns file and label"_s, {{u"Choose…"_s, chooseLabels}});
+    labels_ = form->addText(u"Labels"_s, u"or a CSV or Excel sheet with the columns clip and label"_s,
+                            {{u"Choose…"_s, chooseLabels}});
     project_ = form->addText(u"Project"_s, {}, {{u"Choose…"_s, chooseProject}});
     form->setRowVisible(form->rowCount() - 1, asksForProject);
 
@@ -184,7 +192,8 @@ void ImportDialog::check(int ticket) {
     search_ = jobs_.start(
         Lane::Import, {}, this, [asked = request()](JobContext& job) { return findFiles(asked, job); },
         [this, ticket](const Result<FoundFiles>& found) {
-            if (conclude(ticket, found && !found->files.isEmpty(), found ? describe(*found) : found.error().message))
+            if (conclude(ticket, found && !(found->files.isEmpty() && found->annotations.isEmpty()),
+                         found ? describe(*found) : found.error().message))
                 showFiles(found.value_or(FoundFiles()));
         });
 }

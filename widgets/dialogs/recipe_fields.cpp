@@ -9,6 +9,8 @@
 #include <QScrollArea>
 #include <QSpinBox>
 
+#include <set>
+
 namespace kinelens {
 
 RecipeFields::RecipeFields(const OpenProject& project, DialogForm* form, QObject* parent)
@@ -17,6 +19,7 @@ RecipeFields::RecipeFields(const OpenProject& project, DialogForm* form, QObject
       teacher_(form->addChoice(u"Teacher"_s, project.runNames(RunState::Finished), u"none"_s)),
       init_(form->addChoice(u"Start from"_s, project.runNames(RunState::Finished), u"no run"_s)),
       where_(form->addText(u"Clips"_s, u"all, or a query: class in (writing, reading)"_s)),
+      samples_(form->addChoice(u"Samples"_s, {u"clips"_s}, u"clips, or intervals if none has a label"_s)),
       split_(form->addChoice(u"Split"_s, splitChoices(project.splitNames()), u"the default"_s)),
       test_(form->addText(u"Or test on"_s, u"a query: subject in (2, 4)"_s)),
       validation_(form->addText(u"Validate on"_s, u"nothing, which keeps the last epoch"_s)),
@@ -25,6 +28,13 @@ RecipeFields::RecipeFields(const OpenProject& project, DialogForm* form, QObject
         model_->setItemText(model_->findData(model.name), model.summary.section(u':', 0, 0));
         model_->setItemData(model_->findData(model.name), model.summary, Qt::ToolTipRole);
     }
+    std::set<QString> tiers;
+    for (const Clip& clip : project.catalog().clips())
+        for (const Interval& interval : clip.intervals)
+            if (!interval.label.isEmpty()) tiers.insert(interval.tier);
+    for (const QString& tier : tiers)
+        samples_->addItem(u"intervals of the tier "_s + tier, u'@' + tier);
+    form->setRowVisible(samples_, !tiers.empty());
     // The first model that the project's clips can feed.
     const QList<Clip>& clips = project.catalog().clips();
     const auto fitting = std::ranges::find_if(models(), [&](const Model& model) {
@@ -68,6 +78,7 @@ void RecipeFields::fill(const Recipe& recipe) {
     choose(teacher_, recipe.teacher);
     choose(init_, recipe.init);
     choose(split_, recipe.split);
+    choose(samples_, u'@' + recipe.tier);
     where_->setText(recipe.where);
     test_->setText(recipe.test);
     validation_->setText(recipe.validation);
@@ -105,6 +116,8 @@ TrainRequest RecipeFields::request() const {
             .validation = validation_->text(),
             .teacher = choiceOf(teacher_),
             .init = choiceOf(init_),
+            .samples = choiceOf(samples_).startsWith(u'@') ? intervalSamplesName : choiceOf(samples_),
+            .tier = choiceOf(samples_).section(u'@', 1),
             .seed = seed_->value(),
             .settings = settings_->changes()};
 }

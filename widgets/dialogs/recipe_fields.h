@@ -32,6 +32,7 @@ private:
     QComboBox* teacher_;
     QComboBox* init_;
     QLineEdit* where_;
+    QComboBox* samples_;
     QComboBox* split_;
     QLineEdit* test_;
     QLineEdit* validation_;

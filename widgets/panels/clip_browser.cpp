@@ -74,6 +74,15 @@ void ClipBrowser::showClips(const QString& query) {
     current_.playhead().setPlaying(true);
 }
 
+void ClipBrowser::showFirst(const QStringList& clipIds) {
+    filter_->clear();
+    applyFilter();
+    table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    model_->sortFirst(clipIds);
+    selectRow(0);
+    focusTable();
+}
+
 void ClipBrowser::showClip(const QString& clipId) {
     if (model_->rowOf(clipId) < 0) {
         filter_->clear();
@@ -102,7 +111,24 @@ void ClipBrowser::focusFilter() {
 }
 
 void ClipBrowser::focusTable() {
-    table_->setFocus();
+    (standIn_ ? standIn_.get() : table_)->setFocus();
+}
+
+void ClipBrowser::share(QAbstractItemView* view) {
+    view->setModel(model_);
+    view->setSelectionModel(table_->selectionModel());
+    view->installEventFilter(this);
+    // A view clears the selection when its model is reset, so this comes after it.
+    disconnect(model_, &QAbstractItemModel::modelReset, this, &ClipBrowser::afterReset);
+    connect(model_, &QAbstractItemModel::modelReset, this, &ClipBrowser::afterReset);
+}
+
+void ClipBrowser::giveKeyboardTo(QAbstractItemView* view) {
+    standIn_ = view;
+}
+
+void ClipBrowser::addFooter(QWidget* footer) {
+    body()->addWidget(footer);
 }
 
 bool ClipBrowser::eventFilter(QObject* watched, QEvent* event) {
@@ -139,7 +165,7 @@ void ClipBrowser::afterReset() {
 }
 
 void ClipBrowser::selectRow(int row) {
-    const QModelIndex index = model_->index(row, std::max(0, table_->columnAt(0)));
+    const QModelIndex index = model_->index(row, standIn_ ? 0 : std::max(0, table_->columnAt(0)));
     if (!index.isValid()) return;
     table_->selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     table_->scrollTo(index);

@@ -4,6 +4,7 @@
 #include "widgets/state/clip_table_model.h"
 #include "widgets/state/current_clip.h"
 
+class QAbstractItemView;
 class QLabel;
 class QLineEdit;
 class QTableView;
@@ -19,12 +20,20 @@ public:
 
     /// Filters, puts the run's mistakes first, and plays the first clip.
     void showClips(const QString& query);
+    /// Clears the filter, puts these first, and shows the first.
+    void showFirst(const QStringList& clipIds);
     /// Clears the filter if that hides the clip.
     void showClip(const QString& clipId);
     void moveBy(int rows);
     QStringList selectedClips() const;
     void focusFilter();
+    /// Or the view that stands in for it.
     void focusTable();
+    /// Gives another view the same rows, selection and typing.
+    void share(QAbstractItemView* view);
+    /// With null, back to the table.
+    void giveKeyboardTo(QAbstractItemView* view);
+    void addFooter(QWidget* footer);
 
 Q_SIGNALS:
     /// A letter was typed over the table: the start of a class's name.
@@ -46,6 +55,7 @@ private:
     QLabel* error_;
     QLabel* count_;
     QTableView* table_;
+    QPointer<QWidget> standIn_;
     QTimer typingPause_;
     QStringList sizedColumns_;
 };

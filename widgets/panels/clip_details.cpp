@@ -1,5 +1,7 @@
 #include "widgets/panels/clip_details.h"
 
+#include "actions/annotations/describe.h"
+#include "widgets/annotate/remarks_form.h"
 #include "widgets/charts/score_bars.h"
 #include "widgets/common/plain_text.h"
 
@@ -13,16 +15,19 @@
 
 namespace kinelens {
 
-ClipDetails::ClipDetails(OpenProject& project, CurrentClip& current)
-    : Panel(u"Label"_s), project_(project), current_(current), id_(headingLabel()), label_(new QComboBox),
+ClipDetails::ClipDetails(Editor& editor)
+    : Panel(u"Label"_s), project_(editor.project()), current_(editor.current()), id_(headingLabel()),
+      label_(new QComboBox), origin_(quietLabel({}, Wrap::Yes)), remarks_(new RemarksForm(editor)),
       scoresTitle_(quietLabel({}, Wrap::Yes)), scores_(new ScoreBars), attributes_(plainLabel({}, Wrap::Yes)),
       history_(quietLabel({}, Wrap::Yes)) {
     setUpLabelBox();
     id_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    origin_->setObjectName(u"origin"_s);
     history_->setObjectName(u"history"_s);
     auto* page = new QWidget;
     auto* layout = new QVBoxLayout(page);
-    for (QWidget* part : std::initializer_list<QWidget*>{id_, label_, scoresTitle_, scores_, attributes_, history_}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{id_, label_, origin_, remarks_, scoresTitle_, scores_,
+                                                         attributes_, history_}) {
         QSizePolicy policy = part->sizePolicy();
         policy.setHorizontalPolicy(QSizePolicy::Ignored); // a long name must not widen the panel
         part->setSizePolicy(policy);
@@ -41,13 +46,15 @@ ClipDetails::ClipDetails(OpenProject& project, CurrentClip& current)
         showScores();
         showAttributes();
     };
-    connect(&current, &CurrentClip::changed, this, [this, showAll] {
-        edited_ = false;
-        showAll();
-    });
-    connect(&project, &OpenProject::labelsChanged, this, showAll);
-    connect(&current, &CurrentClip::inspectionChanged, this, &ClipDetails::showScores);
-    connect(&current, &CurrentClip::historyArrived, this, &ClipDetails::showHistory);
+    for (const auto signal : {&CurrentClip::changed, &CurrentClip::selectionChanged})
+        connect(&current_, signal, this, [this, showAll] {
+            edited_ = false;
+            showAll();
+        });
+    connect(remarks_, &RemarksForm::editingEnded, this, &ClipDetails::editingEnded);
+    connect(&project_, &OpenProject::labelsChanged, this, showAll);
+    connect(&current_, &CurrentClip::inspectionChanged, this, &ClipDetails::showScores);
+    connect(&current_, &CurrentClip::historyArrived, this, &ClipDetails::showHistory);
     showAll();
 }
 
@@ -107,8 +114,14 @@ void ClipDetails::commitLabel() {
 
 void ClipDetails::showLabel() {
     const Clip* clip = current_.clip();
+    const Interval* interval = current_.interval();
     id_->setText(clip != nullptr ? clip->id : QString());
+    if (interval != nullptr)
+        id_->setText((interval->isPoint() ? u"Point at "_s : clockText(interval->beginUs) + u" to "_s) +
+                     clockText(interval->endUs));
     id_->setToolTip(plainToolTip(id_->text()));
+    origin_->setText(describeOrigin());
+    origin_->setVisible(!origin_->text().isEmpty());
     label_->setEnabled(clip != nullptr);
     if (edited_) return;
     const QStringList names = project_.catalog().classNames();
@@ -116,19 +129,38 @@ void ClipDetails::showLabel() {
         label_->clear();
         label_->addItems(names);
     }
-    const QString name = clip != nullptr ? project_.catalog().className(clip->label) : QString();
+    const QString name =
+        clip != nullptr ? project_.catalog().className(interval != nullptr ? interval->label : clip->label) : QString();
     label_->setCurrentIndex(static_cast<int>(names.indexOf(name)));
     label_->setEditText(name);
+}
+
+QString ClipDetails::describeOrigin() const {
+    const Clip* clip = current_.clip();
+    if (clip == nullptr) return {};
+    const Interval* interval = current_.interval();
+    if (interval != nullptr && interval->isProposal)
+        return u"Proposed by %1. Ctrl+Enter accepts it."_s.arg(interval->model);
+    if (const QString& model = interval != nullptr ? interval->model : clip->model; !model.isEmpty())
+        return u"Accepted from %1."_s.arg(model);
+    if (interval != nullptr) return interval->text;
+    if (clip->proposal.label.isEmpty() || project_.isBlind()) return {};
+    return u"%1 proposes %2 (%3). Ctrl+Enter accepts it."_s.arg(
+        clip->proposal.model, project_.catalog().className(clip->proposal.label), percent(clip->proposal.score));
 }
 
 void ClipDetails::showScores() {
     const Clip* clip = current_.clip();
     const ShownRun* shown = project_.run();
-    scores_->setGuesses(current_.guesses(), clip != nullptr ? clip->label : QString());
+    const Interval* interval = current_.interval();
+    const QString label = clip != nullptr ? clip->label : QString();
+    const bool ofIntervals = shown != nullptr && shown->results->record().isOfIntervals();
+    scores_->setGuesses(current_.guesses(), ofIntervals && interval != nullptr ? interval->label : label);
     QString title;
     if (clip != nullptr && shown != nullptr) {
         const RunResults::Answer* answer = shown->results->answer(clip->id);
         title = u"Scores of "_s + shown->run.name();
+        if (ofIntervals && interval == nullptr) title += u" show for an interval"_s;
         if (answer != nullptr && answer->part == Part::Train) title += u", which trained on it"_s;
         if (!current_.problem().isEmpty()) title += u": "_s + current_.problem();
     }
@@ -147,12 +179,14 @@ void ClipDetails::showAttributes() {
 void ClipDetails::showHistory() {
     QStringList lines;
     for (const Edit& edit : current_.history()) {
-        const QString name = edit.label.isEmpty() ? u"no label"_s : project_.catalog().className(edit.label);
-        QString source = edit.author.isEmpty() ? u"by hand"_s : u"by "_s + edit.author;
-        if (edit.origin != Origin::Person) source = edit.origin == Origin::File ? u"imported"_s : u"from a model"_s;
-        lines.prepend(u"%1: %2, %3"_s.arg(name, source, edit.time.toLocalTime().toString(u"d\u00A0MMM\u00A0hh:mm"_s)));
+        if (project_.hides(edit)) continue;
+        QString what = describeEdit(edit, project_.catalog());
+        if (edit.change.topic == Topic::Label)
+            what = edit.change.state.isEmpty() ? u"no label"_s : describeState(edit.change, project_.catalog());
+        lines << u"%1: %2, %3"_s.arg(what, describeSource(edit),
+                                     localTimeOf(edit).replace(u' ', u'\u00A0').replace(u'-', u'\u2011'));
     }
-    history_->setText(lines.isEmpty() ? QString() : u"History\n"_s + lines.mid(0, 20).join(u'\n'));
+    history_->setText(lines.isEmpty() ? QString() : u"History\n"_s + lines.join(u'\n'));
 }
 
 } // namespace kinelens

@@ -1,21 +1,25 @@
 #pragma once
 
 #include "widgets/common/panel.h"
-#include "widgets/state/current_clip.h"
+#include "widgets/state/editor.h"
 
 class QComboBox;
 class QLabel;
 
 namespace kinelens {
 
+class RemarksForm;
 class ScoreBars;
 
-/// The current clip's label, scores, attributes and history.
+/// The label, remarks and scores of the current clip or its selected interval, and the clip's
+/// attributes and history.
 class ClipDetails : public Panel {
     Q_OBJECT
 
 public:
-    ClipDetails(OpenProject& project, CurrentClip& current);
+    explicit ClipDetails(Editor& editor);
+
+    RemarksForm& remarks() const { return *remarks_; }
 
     /// Moves the keyboard to the label. With `start`, that replaces its text.
     void editLabel(const QString& start = {});
@@ -32,6 +36,7 @@ protected:
 private:
     void setUpLabelBox();
     void showLabel();
+    QString describeOrigin() const;
     void showScores();
     void showAttributes();
     void showHistory();
@@ -40,6 +45,8 @@ private:
     CurrentClip& current_;
     QLabel* id_;
     QComboBox* label_;
+    QLabel* origin_;
+    RemarksForm* remarks_;
     QLabel* scoresTitle_;
     ScoreBars* scores_;
     QLabel* attributes_;

@@ -9,6 +9,7 @@
 #include "widgets/panels/stream_view.h"
 #include "widgets/panels/timeline.h"
 #include "widgets/panels/view_controls.h"
+#include "widgets/state/sound_player.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -28,7 +29,7 @@ QToolButton* buttonFor(QAction* action, const QString& icon) {
 
 } // namespace
 
-Player::Player(OpenProject& project, CurrentClip& current, const Commands& commands)
+Player::Player(OpenProject& project, CurrentClip& current, const Marking& marking, const Commands& commands)
     : Panel(u"View"_s), project_(project), current_(current), stage_(new Stage), empty_(quietLabel({}, Wrap::Yes)),
       matrix_(new GraphMatrix), channels_(new ChannelStrip), controls_(new ViewControls(current, commands)) {
     empty_->setAlignment(Qt::AlignCenter);
@@ -42,10 +43,11 @@ Player::Player(OpenProject& project, CurrentClip& current, const Commands& comma
             .addWidget(views_.emplaceBack(new StreamView(kind, project, current)));
     spaces.addWidget(matrix_);
     body()->addWidget(stage_, 1);
-    body()->addWidget(new Timeline(project, current));
+    body()->addWidget(new Timeline(project, current, marking));
     body()->addWidget(channels_);
     body()->addWidget(controls_);
     addTransport(commands);
+    addSpeed(commands);
     connect(&current, &CurrentClip::streamsArrived, this, &Player::showStreams);
     connect(&project, &OpenProject::clipsChanged, this, [this] {
         if (current_.streams().isEmpty()) showStreams();
@@ -68,26 +70,15 @@ void Player::addTransport(const Commands& commands) {
     QAction* forward = stepper(u"Forward a frame"_s, Qt::Key_Right, 1);
     stepper(u"Back ten frames"_s, Qt::SHIFT | Qt::Key_Left, -10);
     stepper(u"Forward ten frames"_s, Qt::SHIFT | Qt::Key_Right, 10);
+    for (const auto& [text, key, stepUs] : {std::tuple(u"Back five seconds"_s, Qt::Key_Up, -5'000'000),
+                                            std::tuple(u"Forward five seconds"_s, Qt::Key_Down, 5'000'000)})
+        commands.add(u"Play"_s, text, {Qt::ALT | key}, this, [=] { playhead->seek(playhead->exactUs() + stepUs); });
     stepper(u"To the start"_s, Qt::Key_Home, -allTheWay);
     stepper(u"To the end"_s, Qt::Key_End, allTheWay);
     QAction* loop =
         commands.add(u"Play"_s, u"Loop"_s, {Qt::Key_L}, this, [=] { playhead->setLooping(!playhead->loops()); });
     loop->setCheckable(true);
     loop->setChecked(playhead->loops());
-
-    auto* speed = new QComboBox;
-    speed->setAccessibleName(u"Speed"_s);
-    speed->setFocusPolicy(Qt::TabFocus);
-    for (const double factor : {0.001, 0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0})
-        speed->addItem(u"%1×"_s.arg(factor), factor);
-    speed->setCurrentIndex(speed->findData(1.0));
-    connect(speed, &QComboBox::currentIndexChanged, this, [=] { playhead->setSpeed(speed->currentData().toDouble()); });
-
-    // An event recording can be over in milliseconds. Until the user chooses a speed, such a clip plays slowly.
-    connect(speed, &QComboBox::activated, this, [this] { speedWasChosen_ = true; });
-    connect(&current_, &CurrentClip::streamsArrived, this, [=, this] {
-        if (!speedWasChosen_) speed->setCurrentIndex(speed->findData(playhead->watchableSpeed()));
-    });
 
     QLabel* position = quietLabel();
     position->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -107,8 +98,40 @@ void Player::addTransport(const Commands& commands) {
 
     for (QWidget* control :
          std::initializer_list<QWidget*>{position, buttonFor(back, u"back"_s), buttonFor(play, u"play"_s),
-                                         buttonFor(forward, u"forward"_s), buttonFor(loop, u"loop"_s), speed})
+                                         buttonFor(forward, u"forward"_s), buttonFor(loop, u"loop"_s)})
         addToTitleBar(control);
+}
+
+void Player::addSpeed(const Commands& commands) {
+    Playhead* playhead = &current_.playhead();
+    auto* speed = new QComboBox;
+    speed->setAccessibleName(u"Speed"_s);
+    speed->setFocusPolicy(Qt::TabFocus);
+    for (const double factor : {0.001, 0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0})
+        speed->addItem(u"%1×"_s.arg(factor), factor);
+    speed->setCurrentIndex(speed->findData(1.0));
+    connect(speed, &QComboBox::currentIndexChanged, this, [=] { playhead->setSpeed(speed->currentData().toDouble()); });
+
+    // An event recording can be over in milliseconds. Until the user chooses a speed, such a clip plays slowly.
+    connect(speed, &QComboBox::activated, this, [this] { speedWasChosen_ = true; });
+    connect(&current_, &CurrentClip::streamsArrived, this, [=, this] {
+        if (!speedWasChosen_) speed->setCurrentIndex(speed->findData(playhead->watchableSpeed()));
+    });
+
+    for (const auto& [text, key, step] :
+         {std::tuple(u"Slower"_s, Qt::Key_Less, -1), std::tuple(u"Faster"_s, Qt::Key_Greater, 1)})
+        commands.add(u"Play"_s, text, {key}, this, [=, this] {
+            speedWasChosen_ = true;
+            speed->setCurrentIndex(std::clamp(speed->currentIndex() + step, 0, speed->count() - 1));
+        });
+    addToTitleBar(speed);
+
+    auto* sound = new SoundPlayer(project_, current_, this);
+    auto* mute = new QAction(u"Mute"_s, this);
+    mute->setCheckable(true);
+    mute->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_M);
+    connect(mute, &QAction::toggled, sound, &SoundPlayer::setMuted);
+    commands.add(u"Play"_s, mute);
 }
 
 void Player::showInspection() {
@@ -120,7 +143,7 @@ void Player::showInspection() {
         showInputs();
     }
     showFlow();
-    for (StreamView* view : views_ + inputViews_)
+    for (StreamView* view : views_ + furtherViews_ + inputViews_)
         view->setOverlays(controls_->overlays());
 }
 
@@ -153,6 +176,25 @@ void Player::showFlow() {
     stage_->arrange();
 }
 
+void Player::showFurtherStreams() {
+    QList<StreamView*> spare = std::exchange(furtherViews_, {});
+    for (const OpenStream& stream : current_.streams()) {
+        if (&stream == current_.stream(stream.info.kind)) continue;
+        const auto fitting = std::ranges::find(std::as_const(spare), stream.info.kind, &StreamView::kind);
+        StreamView* view = fitting != spare.cend() ? spare.takeAt(fitting - spare.cbegin()) : nullptr;
+        if (view == nullptr) {
+            const SceneKind& kind = sceneKinds().get(stream.info.kind);
+            view = new StreamView(kind, project_, current_);
+            stage_->group(kind.isPicture ? Stage::Group::Pictures : Stage::Group::Spaces).addWidget(view);
+            view->setOverlays(controls_->overlays());
+            view->show();
+        }
+        view->showStream(stream, stream.info.role);
+        furtherViews_ << view;
+    }
+    qDeleteAll(spare);
+}
+
 void Player::showStreams() {
     for (StreamView* view : std::as_const(views_)) {
         if (view->kind() == flowKindName) continue;
@@ -160,6 +202,7 @@ void Player::showStreams() {
         view->setVisible(stream != nullptr);
         view->showStream(stream != nullptr ? *stream : OpenStream());
     }
+    showFurtherStreams();
     flow_ = {};
     for (const QLatin1StringView kind : {videoKindName, flowKindName})
         if (const OpenStream* source = current_.stream(kind))
@@ -168,6 +211,8 @@ void Player::showStreams() {
     showFlow();
     if (project_.isLoaded() && project_.catalog().clips().isEmpty())
         empty_->setText(u"This project has no clips yet. Drop recordings here, or choose Import."_s);
+    else if (current_.clip() != nullptr && current_.problem().isEmpty())
+        empty_->setText(u"This clip has no recording yet. Import one of its name, and it joins the annotations."_s);
     else
         empty_->setText(current_.problem().isEmpty() ? u"No clip is in view."_s : current_.problem());
 }

@@ -10,6 +10,7 @@ namespace kinelens {
 
 class ChannelStrip;
 class GraphMatrix;
+class Marking;
 class Stage;
 class StreamView;
 class ViewControls;
@@ -19,11 +20,13 @@ class Player : public Panel {
     Q_OBJECT
 
 public:
-    Player(OpenProject& project, CurrentClip& current, const Commands& commands);
+    Player(OpenProject& project, CurrentClip& current, const Marking& marking, const Commands& commands);
 
 private:
     void addTransport(const Commands& commands);
+    void addSpeed(const Commands& commands);
     void showStreams();
+    void showFurtherStreams();
     void showFlow();
     void showInspection();
     void showInputs();
@@ -33,6 +36,7 @@ private:
     Stage* stage_;
     QLabel* empty_;
     QList<StreamView*> views_;
+    QList<StreamView*> furtherViews_; ///< For the second and later streams of a kind, such as more cameras.
     QList<StreamView*> inputViews_;
     OpenStream flow_; ///< The clip's own, or that of its video.
     GraphMatrix* matrix_;

@@ -62,7 +62,7 @@ void RunBar::listRuns() {
         box->setToolTip(shown != nullptr
                             ? plainToolTip(shown->run.name() + u": "_s + shown->results->record().describe())
                             : QString());
-        box->setEnabled(!names.isEmpty());
+        box->setEnabled(!names.isEmpty() && !project_.isBlind());
         box->view()->setMinimumWidth(std::min(box->view()->sizeHintForColumn(0) + 30, 600));
     }
 }
@@ -80,7 +80,7 @@ void RunBar::showAccuracy() {
         caveats << shown->results->record().notes;
         if (caveats.isEmpty()) caveats << shown->results->record().describe();
     }
-    accuracy_->setText(accuracy);
+    accuracy_->setText(project_.isBlind() ? u"Blind mode: predictions and proposals are hidden"_s : accuracy);
     caveats_->setText(caveats.join(u"  "));
     caveats_->setToolTip(plainToolTip(caveats.join(u'\n')));
 }

@@ -66,7 +66,7 @@ void StreamView::load() {
                         .input = explanation().input,
                         .moved = sliders_ != nullptr ? sliders_->moved() : QJsonObject(),
                         .detail = view_->scene().detail()};
-    if (const OpenStream* companion = current_.stream(kind_.companionKind)) {
+    if (const OpenStream* companion = current_.stream(kind_.companionKind); companion != nullptr && title_.isEmpty()) {
         wanted.companion = companion->stream;
         wanted.companionUs = companion->info.toStreamTime(clipUs);
     }

@@ -1,5 +1,6 @@
 #include "widgets/panels/timeline.h"
 
+#include "widgets/annotate/time_strips.h"
 #include "widgets/charts/legend.h"
 
 #include <QMouseEvent>
@@ -15,7 +16,8 @@ constexpr int scoresHeight = 40;
 
 } // namespace
 
-Timeline::Timeline(const OpenProject& project, CurrentClip& current) : project_(project), current_(current) {
+Timeline::Timeline(const OpenProject& project, CurrentClip& current, const Marking& marking)
+    : project_(project), current_(current), marking_(marking) {
     setAccessibleName(u"Timeline"_s);
     const auto fit = [this] {
         // Between two clips there are none for a moment, and the views should not jump.
@@ -25,6 +27,7 @@ Timeline::Timeline(const OpenProject& project, CurrentClip& current) : project_(
     };
     fit();
     connect(&current, &CurrentClip::streamsArrived, this, fit);
+    connect(&marking, &Marking::changed, this, fit);
     setCursor(Qt::SizeHorCursor);
     connect(&current.playhead(), &Playhead::moved, this, qOverload<>(&QWidget::update));
     connect(&current, &CurrentClip::activityArrived, this, fit);
@@ -46,10 +49,6 @@ qsizetype Timeline::frameUnder(const OpenStream& stream, double x) const {
     return frameAt(stream.stream->frameTimes(), stream.info.toStreamTime(clipUs));
 }
 
-double Timeline::placeOf(qint64 clipUs) const {
-    return width() * static_cast<double>(clipUs) / static_cast<double>(current_.playhead().durationUs());
-}
-
 void Timeline::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const QRectF strips = stripsArea();
@@ -62,9 +61,11 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     const QList<OpenStream>& streams = current_.streams();
     const OpenStream* inspected = current_.stream(current_.explanation().kind);
     const OpenStream& stream = inspected != nullptr ? *inspected : streams.first();
-    const float most = paintActivity(painter, stream);
-    paintIntervals(painter);
-    paintMarks(painter);
+    const TimeAxis axis{.spanUs = static_cast<double>(playhead.durationUs()), .width = static_cast<double>(width())};
+    const float most = paintActivity(painter, axis, {0, activityHeight}, stream, palette());
+    paintIntervals(painter, axis);
+    for (const OpenStream& open : streams)
+        paintMarks(painter, axis, {0, activityHeight}, open);
     paintScores(painter, stream);
     QString key = u"Grey: "_s + streamKinds().get(stream.info.kind).activityName;
     if (most >= 100)
@@ -75,56 +76,24 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(palette().color(QPalette::PlaceholderText));
     painter.drawText(legendArea, Qt::AlignRight | Qt::AlignVCenter, key);
 
-    const double x = placeOf(playhead.timeUs());
+    const double x = axis.xOf(playhead.timeUs());
     painter.fillRect(QRectF(x - 1, 0, 4, strips.height()), palette().color(QPalette::Base));
     painter.fillRect(QRectF(x, 0, 2, strips.height()), palette().color(QPalette::Text));
 }
 
-float Timeline::paintActivity(QPainter& painter, const OpenStream& stream) const {
-    if (stream.activity.empty()) return 0;
-    // The highest under each column, so that a burst in a long recording shows.
-    std::vector<float> columns(width());
-    for (int x = 0; x < width(); ++x) {
-        const qsizetype first = frameUnder(stream, x + 0.5), next = frameUnder(stream, x + 1.5);
-        columns[x] = std::ranges::max(std::span(stream.activity).subspan(first, std::max<qsizetype>(1, next - first)));
-    }
-    const float most = std::max(std::ranges::max(columns), std::numeric_limits<float>::min());
-    const QColor grey = mixed(palette().color(QPalette::Base), palette().color(QPalette::Text), 0.3);
-    for (int x = 0; x < width(); ++x) {
-        const double height = (activityHeight - 2) * columns[x] / most;
-        painter.fillRect(QRectF(x, activityHeight - height, 1, height), grey);
-    }
-    return most;
-}
-
-void Timeline::paintMarks(QPainter& painter) const {
-    const QColor green = seriesColour(2, palette().color(QPalette::Base).lightness() < 128);
-    for (const OpenStream& stream : current_.streams())
-        for (int x = 0; x < width() && !stream.marks.empty(); ++x) {
-            const auto placeOfMark = [&](std::int64_t time) { return placeOf(stream.info.toClipTime(time)); };
-            const auto next = std::ranges::lower_bound(stream.marks, static_cast<double>(x), {}, placeOfMark);
-            if (next != stream.marks.end() && placeOfMark(*next) < x + 1)
-                painter.fillRect(x, 0, 1, activityHeight / 2, green);
-        }
-}
-
-void Timeline::paintIntervals(QPainter& painter) const {
-    const Clip* clip = current_.clip();
-    const QColor fill = mixed(palette().color(QPalette::Base), palette().color(QPalette::Highlight), 0.4);
+void Timeline::paintIntervals(QPainter& painter, const TimeAxis& axis) const {
+    TierLayout::Row row;
+    for (const TierLayout::Row& tier : marking_.layout().rows)
+        for (const TierLayout::Placed& placed : tier.placed)
+            if (tier.tier == marking_.tier()) row.placed.push_back({placed.index, 0});
+    if (row.placed.empty()) return;
     QFont small = font();
     small.setPixelSize(attentionHeight - 2);
     painter.save();
     painter.setFont(small);
-    painter.setPen(palette().color(QPalette::Text));
-    for (const Interval& interval : clip != nullptr ? clip->intervals : QList<Interval>()) {
-        const QRectF place(QPointF(placeOf(interval.beginUs), activityHeight + attentionHeight),
-                           QPointF(std::max(placeOf(interval.beginUs) + 1, placeOf(interval.endUs) - 1),
-                                   activityHeight + 2 * attentionHeight));
-        painter.fillRect(place, fill);
-        painter.drawText(place, Qt::AlignCenter,
-                         painter.fontMetrics().elidedText(project_.catalog().className(interval.label), Qt::ElideRight,
-                                                          qFloor(place.width())));
-    }
+    const Band band{activityHeight + attentionHeight - 1, attentionHeight + 1};
+    kinelens::paintIntervals(painter, axis, band, marking_.layout(), row, project_.catalog(), palette());
+    if (const Interval* selected = current_.interval()) painter.drawRect(placeOf(*selected, axis, band));
     painter.restore();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "widgets/state/current_clip.h"
+#include "widgets/annotate/marking.h"
+#include "widgets/annotate/time_axis.h"
 
 #include <QWidget>
 
@@ -12,7 +13,7 @@ class Timeline : public QWidget {
     Q_OBJECT
 
 public:
-    Timeline(const OpenProject& project, CurrentClip& current);
+    Timeline(const OpenProject& project, CurrentClip& current, const Marking& marking);
 
     QRectF attentionArea() const;
 
@@ -25,16 +26,14 @@ private:
     QRectF stripsArea() const;
     /// The frame of a stream under a column of pixels.
     qsizetype frameUnder(const OpenStream& stream, double x) const;
-    double placeOf(qint64 clipUs) const;
-    /// Returns the highest.
-    float paintActivity(QPainter& painter, const OpenStream& stream) const;
-    void paintMarks(QPainter& painter) const;
-    void paintIntervals(QPainter& painter) const;
+    /// Those of the current tier.
+    void paintIntervals(QPainter& painter, const TimeAxis& axis) const;
     void paintScores(QPainter& painter, const OpenStream& stream) const;
     void paintAttention(QPainter& painter, QRectF legendArea) const;
 
     const OpenProject& project_;
     CurrentClip& current_;
+    const Marking& marking_;
     bool hasScores_ = false;
 };
 

@@ -26,9 +26,13 @@ void BackgroundWork::startExport(const ExportRequest& request) {
     project_.start(
         Lane::Import, u"Export "_s + QFileInfo(request.path).fileName(), this,
         [request](const Project& project, JobContext& job) { return exportClips(project, request, job); },
-        [this, request](const Result<qsizetype>& clips) {
-            if (clips) Q_EMIT exported(u"Exported %1 to %2."_s.arg(counted(*clips, u"clip"_s), request.path));
-            if (!clips && !clips.error().cancelled) Q_EMIT project_.failed(clips.error().message);
+        [this, request](const Result<ExportResult>& result) {
+            if (result)
+                Q_EMIT exported(
+                    (QStringList{u"Exported %1 to %2."_s.arg(counted(result->clips, u"clip"_s), request.path)} +
+                     result->losses)
+                        .join(u' '));
+            if (!result && !result.error().cancelled) Q_EMIT project_.failed(result.error().message);
         });
 }
 

@@ -24,6 +24,7 @@ bool comesBefore(const QVariant& left, const QVariant& right) {
 ClipTableModel::ClipTableModel(OpenProject& project, QObject* parent) : QAbstractTableModel(parent), project_(project) {
     connect(&project, &OpenProject::clipsChanged, this, &ClipTableModel::rebuild);
     connect(&project, &OpenProject::shownRunsChanged, this, &ClipTableModel::rebuild);
+    connect(&project, &OpenProject::fieldsChanged, this, &ClipTableModel::followFields);
     connect(&project, &OpenProject::labelsChanged, this, [this] {
         if (!rows_.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
     });
@@ -38,11 +39,37 @@ void ClipTableModel::rebuild() {
     if (setFilter({})) Q_EMIT filterDropped();
 }
 
+QueryFields ClipTableModel::currentFields() const {
+    QueryFields fields =
+        clipFields(project_.catalog(), project_.run() != nullptr ? project_.run()->results.get() : nullptr);
+    if (project_.isBlind()) fields.remove(u"proposal"_s);
+    return fields;
+}
+
+QStringList ClipTableModel::currentColumns() const {
+    QStringList columns{u"id"_s, u"label"_s};
+    if (results_ && !results_->record().isOfIntervals()) columns << u"prediction"_s << u"confidence"_s << u"set"_s;
+    columns << columnsOf(project_.catalog());
+    if (project_.isBlind()) columns.removeAll(u"proposal"_s);
+    return columns;
+}
+
+void ClipTableModel::followFields() {
+    results_ = project_.run() != nullptr ? project_.run()->results : nullptr;
+    fields_ = currentFields();
+    const QStringList columns = currentColumns();
+    // A column that has emptied stays, since a reset would take the selection away.
+    if (std::ranges::all_of(columns, [&](const QString& column) { return columns_.contains(column); })) return;
+    beginResetModel();
+    columns_ = columns;
+    endResetModel();
+}
+
 Result<void> ClipTableModel::setFilter(const QString& query) {
     return attempt([&] {
         const Catalog& catalog = project_.catalog();
         const auto results = project_.run() != nullptr ? project_.run()->results : nullptr;
-        const QueryFields fields = clipFields(catalog, results.get());
+        const QueryFields fields = currentFields();
         const Query filter(query, fields);
 
         beginResetModel();
@@ -50,9 +77,7 @@ Result<void> ClipTableModel::setFilter(const QString& query) {
         hasThumbnails_ = thumbnails_.areOfUse();
         results_ = results;
         fields_ = fields;
-        columns_ = QStringList{u"id"_s, u"label"_s};
-        if (results_) columns_ << u"prediction"_s << u"confidence"_s << u"set"_s;
-        columns_ << catalog.attributeNames();
+        columns_ = currentColumns();
         rows_.clear();
         for (qsizetype clip = 0; clip < catalog.clips().size(); ++clip)
             if (filter.matches(clip)) rows_.push_back(clip);
@@ -66,6 +91,14 @@ void ClipTableModel::sortMistakesFirst() {
     sortField_ = u"confidence"_s;
     sortOrder_ = Qt::DescendingOrder;
     mistakesFirst_ = true;
+    first_.clear();
+    orderRows();
+    endResetModel();
+}
+
+void ClipTableModel::sortFirst(const QStringList& clipIds) {
+    beginResetModel();
+    first_ = clipIds;
     orderRows();
     endResetModel();
 }
@@ -75,12 +108,20 @@ void ClipTableModel::sort(int column, Qt::SortOrder order) {
     sortField_ = columns_.value(column);
     sortOrder_ = order;
     mistakesFirst_ = false;
+    first_.clear();
     orderRows();
     endResetModel();
 }
 
 void ClipTableModel::orderRows() {
     std::ranges::sort(rows_);
+    if (!first_.isEmpty()) {
+        QHash<qsizetype, qsizetype> ranks;
+        for (const QString& id : std::as_const(first_))
+            ranks.tryInsert(project_.catalog().indexOf(id), ranks.size());
+        std::ranges::stable_sort(rows_, {}, [&](qsizetype clip) { return ranks.value(clip, ranks.size()); });
+        return;
+    }
     if (!fields_.contains(sortField_)) return;
     std::vector<QVariant> keys(project_.catalog().clips().size());
     for (const qsizetype clip : rows_)

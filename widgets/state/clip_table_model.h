@@ -19,6 +19,8 @@ public:
     Result<void> setFilter(const QString& query);
     /// Puts the run's surest mistakes first, until a column is sorted.
     void sortMistakesFirst();
+    /// Likewise these, in their order.
+    void sortFirst(const QStringList& clipIds);
 
     const QStringList& columns() const { return columns_; }
     bool hasThumbnails() const { return hasThumbnails_; }
@@ -38,6 +40,9 @@ Q_SIGNALS:
 
 private:
     void rebuild();
+    void followFields();
+    QueryFields currentFields() const;
+    QStringList currentColumns() const;
     void orderRows();
     QVariant value(const QString& field, qsizetype clip) const;
     bool isMistake(qsizetype clip) const;
@@ -52,6 +57,7 @@ private:
     QString sortField_;
     Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
     bool mistakesFirst_ = false;
+    QStringList first_;
     std::vector<qsizetype> rows_;
 };
 

@@ -1,10 +1,13 @@
 #include "widgets/state/current_clip.h"
 
+#include "core/pieces.h"
+#include "core/streams/waveform.h"
+
 namespace kinelens {
 
 CurrentClip::CurrentClip(OpenProject& project) : project_(project) {
     connect(&project, &OpenProject::shownRunsChanged, this, &CurrentClip::inspect);
-    connect(&project, &OpenProject::labelsChanged, this, &CurrentClip::readHistory);
+    connect(&project, &OpenProject::labelsChanged, this, &CurrentClip::followEdits);
 }
 
 const Clip* CurrentClip::clip() const {
@@ -38,10 +41,27 @@ QList<Guess> CurrentClip::guesses() const {
 void CurrentClip::show(const QString& clipId) {
     if (std::exchange(id_, clipId) == clipId) return;
     history_.clear();
+    intervalId_.clear();
+    playhead_.expectClip();
     openStreams();
     inspect();
     readHistory();
     Q_EMIT changed();
+}
+
+void CurrentClip::selectInterval(const QString& intervalId) {
+    if (std::exchange(intervalId_, intervalId) == intervalId) return;
+    if (project_.run() != nullptr && project_.run()->results->record().isOfIntervals()) inspect();
+    Q_EMIT selectionChanged();
+}
+
+void CurrentClip::followEdits() {
+    readHistory();
+    const auto placeOf = [](const StreamInfo& info) { return std::tie(info.role, info.offsetUs, info.rate); };
+    if (clip() == nullptr || std::ranges::equal(clip()->streams, askedFor_, {}, placeOf, placeOf)) return;
+    playhead_.expectClip();
+    playhead_.seekToMark(openId_ == id_ ? playhead_.timeUs() : 0);
+    openStreams();
 }
 
 template <typename Work, typename Done>
@@ -57,9 +77,10 @@ void CurrentClip::request(Lane lane, const Work& work, const Done& done) {
 }
 
 void CurrentClip::openStreams() {
+    askedFor_ = id_.isEmpty() ? QList<StreamInfo>() : clip()->streams;
     request(
         Lane::Playback,
-        [infos = id_.isEmpty() ? QList<StreamInfo>() : clip()->streams](const Project& project, JobContext&) {
+        [infos = askedFor_](const Project& project, JobContext&) {
             QList<OpenStream> streams;
             for (const StreamInfo& info : infos) {
                 const auto stream = project.openStream(info);
@@ -72,17 +93,50 @@ void CurrentClip::openStreams() {
         },
         [this](QList<OpenStream> streams) {
             streams_ = std::move(streams);
-            std::vector<std::int64_t> times;
-            qint64 durationUs = 0;
-            for (const OpenStream& open : std::as_const(streams_)) {
-                durationUs = std::max(durationUs, open.info.toClipTime(open.info.durationUs));
-                if (!times.empty()) continue; // frames are counted in the first stream
-                for (const qint64 time : open.stream->frameTimes())
-                    times.push_back(open.info.toClipTime(time));
-            }
-            playhead_.setClip(std::move(times), durationUs);
-            measureActivity();
+            openId_ = id_;
+            setFrames();
+            measureSound();
             Q_EMIT streamsArrived();
+        });
+}
+
+void CurrentClip::setFrames() {
+    std::vector<std::int64_t> times;
+    qint64 durationUs = clip() != nullptr && streams_.isEmpty() ? clip()->endUs() : 0, stepUs = 33'333;
+    for (const OpenStream& open : std::as_const(streams_)) {
+        durationUs = std::max(durationUs, open.info.toClipTime(open.info.durationUs));
+        if (!times.empty()) continue; // frames are counted in the first stream
+        for (const qint64 time : open.stream->frameTimes())
+            times.push_back(open.info.toClipTime(time));
+        stepUs = std::max<qint64>(1, durationUs / std::max<qint64>(1, std::ssize(times)));
+    }
+    // Past that stream's end, or with annotations alone, there must still be frames to step through.
+    const qint64 fromUs = streams_.isEmpty() ? 0 : streams_.first().info.toClipTime(streams_.first().info.durationUs);
+    constexpr qint64 mostAdded = 1'000'000;
+    stepUs = std::max(stepUs, (durationUs - fromUs) / mostAdded);
+    if (durationUs - fromUs <= 2 * stepUs && !streams_.isEmpty()) durationUs = fromUs;
+    for (qint64 time = fromUs; time < durationUs; time += stepUs)
+        times.push_back(time);
+    playhead_.setClip(std::move(times), durationUs);
+}
+
+void CurrentClip::measureSound() {
+    request(
+        Lane::Activity,
+        [first = streams_.mid(0, 1)](const Project&, JobContext& job) {
+            // A video whose sound is damaged can still be labelled.
+            const auto waveform = attempt([&] {
+                return first.isEmpty() ? std::vector<float>()
+                                       : waveformOf(*first[0].stream, first[0].info.durationUs, job);
+            });
+            return waveform.value_or(std::vector<float>());
+        },
+        [this](std::vector<float> waveform) {
+            if (!waveform.empty()) {
+                streams_.first().waveform = std::move(waveform);
+                Q_EMIT activityArrived();
+            }
+            measureActivity();
         });
 }
 
@@ -109,6 +163,13 @@ void CurrentClip::inspect() {
     Q_EMIT inspectionChanged();
     std::optional<std::pair<StoredRun, Clip>> subject;
     if (project_.run() != nullptr && !id_.isEmpty()) subject = {project_.run()->run, *clip()};
+    if (subject && project_.run()->results->record().isOfIntervals()) {
+        const Interval* one = interval();
+        if (one != nullptr && !one->isPoint())
+            subject->second = pieceOf(*clip(), {id_, one->id, one->beginUs, one->endUs, one->person});
+        else
+            subject.reset();
+    }
     request(
         Lane::Inference,
         [inspector = inspector_, subject](const Project& project, JobContext& job) {
@@ -123,7 +184,10 @@ void CurrentClip::inspect() {
 
 void CurrentClip::readHistory() {
     request(
-        Lane::Store, [id = id_](const Project& project, JobContext&) { return loadHistory(project, id); },
+        Lane::Store,
+        [id = id_](const Project& project, JobContext&) {
+            return id.isEmpty() ? QList<Edit>() : loadHistory(project, id, 20);
+        },
         [this](QList<Edit> history) {
             history_ = std::move(history);
             Q_EMIT historyArrived();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "actions/predict.h"
-#include "core/store/label_store.h"
+#include "core/store/edit_store.h"
 #include "widgets/state/open_project.h"
 #include "widgets/state/playhead.h"
 
@@ -12,6 +12,7 @@ struct OpenStream {
     std::shared_ptr<const Stream> stream;
     std::vector<float> activity; ///< It comes later, since a video has to be decoded for it.
     std::vector<std::int64_t> marks;
+    std::vector<float> waveform; ///< Only the first stream's. It also comes later.
 };
 
 /// The clip in view. Its streams, its history and what the run makes of it each arrive from their own lane.
@@ -25,11 +26,19 @@ public:
     const Clip* clip() const;
     const QString& id() const { return id_; }
     void show(const QString& clipId);
+    /// Whether it has frames, and they are this clip's and not those of the one before.
+    bool isOpen() const { return openId_ == id_ && !playhead_.frameTimes().empty(); }
+
+    /// It may be one that is still on its way to the disk, which interval() does not give yet.
+    const QString& intervalId() const { return intervalId_; }
+    const Interval* interval() const { return clip() != nullptr ? clip()->interval(intervalId_) : nullptr; }
+    void selectInterval(const QString& intervalId);
 
     Playhead& playhead() { return playhead_; }
     const QList<OpenStream>& streams() const { return streams_; }
     /// Null if the clip has none of that kind.
     const OpenStream* stream(const QString& kind) const;
+    /// The latest few edits, newest first.
     const QList<Edit>& history() const { return history_; }
     /// Empty until it arrives.
     const Inspection& inspection() const { return inspection_; }
@@ -45,6 +54,7 @@ public:
 
 Q_SIGNALS:
     void changed();
+    void selectionChanged();
     void streamsArrived();
     void activityArrived();
     void inspectionChanged();
@@ -55,6 +65,9 @@ private:
     template <typename Work, typename Done>
     void request(Lane lane, const Work& work, const Done& done);
     void openStreams();
+    void setFrames();
+    void followEdits();
+    void measureSound();
     void measureActivity();
     void inspect();
     void readHistory();
@@ -62,6 +75,9 @@ private:
     OpenProject& project_;
     Playhead playhead_;
     QString id_;
+    QString openId_;
+    QString intervalId_;
+    QList<StreamInfo> askedFor_;
     QList<OpenStream> streams_;
     QList<Edit> history_;
     Inspection inspection_;

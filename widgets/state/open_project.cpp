@@ -1,7 +1,7 @@
 #include "widgets/state/open_project.h"
 
-#include "actions/label.h"
 #include "core/store/clip_store.h"
+#include "core/store/state_store.h"
 
 namespace kinelens {
 
@@ -43,7 +43,7 @@ public:
                     update.curves[run.name()] = run.curves();
                 for (std::size_t slot = 0; slot < names.size(); ++slot)
                     if (run.name() == names.at(slot) && run.state() == RunState::Finished)
-                        update.shown.at(slot) = load(run);
+                        update.shown.at(slot) = load(run, Catalog(loadClasses(project), {}));
             });
             if (!read) update.problem = read.error().message;
         }
@@ -52,10 +52,16 @@ public:
     }
 
 private:
-    std::shared_ptr<ShownRun> load(const StoredRun& run) const {
+    std::shared_ptr<ShownRun> load(const StoredRun& run, const Catalog& now) const {
+        const auto isAsThen = [&](const ActionClass& then) {
+            return now.classOf(then.id).id == then.id && now.className(then.id) == then.name;
+        };
         for (const auto& earlier : shown_)
-            if (earlier && earlier->run == run) return earlier;
-        return std::make_shared<ShownRun>(run, std::make_shared<RunResults>(run.record(), run.scores()));
+            if (earlier && earlier->run == run && earlier->classes.size() == now.classes().size() &&
+                std::ranges::all_of(earlier->classes, isAsThen))
+                return earlier;
+        return std::make_shared<ShownRun>(run, std::make_shared<RunResults>(run.record(), run.scores(), now),
+                                          Evaluation(), now.classes());
     }
 
     qint64 seenChanges_ = -1;
@@ -114,23 +120,47 @@ void OpenProject::apply(const Update& update) {
     const bool runsDiffer = std::exchange(runs_, update.runs) != update.runs;
     const auto shownBefore = std::exchange(shown_, update.shown); // alive until nothing refers to it
     const bool curvesDiffer = std::exchange(curves_, update.curves) != update.curves;
-    if (run() != nullptr && !wanted_) wanted_ = {run()->run.name(), {}};
+    if (shown_[0] && !wanted_) wanted_ = {runName(), {}};
 
     const bool judgementsDiffer = update.catalog || shownBefore != shown_;
     if (judgementsDiffer) reevaluate();
-    if (shownBefore != shown_) Q_EMIT shownRunsChanged();
+    const auto runsIn = [](const std::array<std::shared_ptr<ShownRun>, 2>& shown) {
+        return std::pair(shown[0] ? shown[0]->run : StoredRun(), shown[1] ? shown[1]->run : StoredRun());
+    };
+    // New names for their classes leave the table's rows where they are.
+    const bool onlyClassesDiffer = shownBefore != shown_ && runsIn(shownBefore) == runsIn(shown_);
+    if (runsIn(shownBefore) != runsIn(shown_)) Q_EMIT shownRunsChanged();
     if (clipsDiffer) Q_EMIT clipsChanged();
+    if ((update.catalog || onlyClassesDiffer) && !clipsDiffer) Q_EMIT fieldsChanged();
     if (judgementsDiffer) Q_EMIT labelsChanged();
     if (runsDiffer) Q_EMIT runsChanged();
     if (curvesDiffer) Q_EMIT curvesChanged();
 }
 
-void OpenProject::noteLabels(const QList<LabelChange>& changes, const ActionClass& used) {
-    if (!used.id.isEmpty()) catalog_.addClass(used);
-    for (const auto& [clip, classId] : changes)
-        catalog_.setLabel(clip, classId);
+void OpenProject::noteChanges(const Changes& changes, const std::optional<Catalog>& reread) {
+    const bool hasMoreClips = reread && reread->clips().size() != catalog_.clips().size();
+    if (reread) catalog_ = *reread;
+    for (const Change& change : reread ? Changes() : changes)
+        catalog_.apply(change);
     reevaluate();
+    if (hasMoreClips) Q_EMIT clipsChanged();
+    if (std::ranges::any_of(changes, [](const Change& change) { return change.topic != Topic::Label; }))
+        Q_EMIT fieldsChanged();
     Q_EMIT labelsChanged();
+    if (std::ranges::contains(changes, Topic::Class, &Change::topic)) refresh(); // runs follow their classes
+}
+
+void OpenProject::setBlind(bool blind) {
+    blind_ = blind;
+    Q_EMIT shownRunsChanged();
+    Q_EMIT labelsChanged();
+}
+
+bool OpenProject::hides(const Edit& edit) const {
+    const Change& change = edit.change;
+    const bool isOfProposal =
+        change.topic == Topic::Proposal || edit.before.contains(u"proposal") || change.state.contains(u"proposal");
+    return (blind_ && isOfProposal) || (edit.before.isEmpty() && change.state.isEmpty());
 }
 
 void OpenProject::reevaluate() {

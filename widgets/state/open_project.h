@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/change.h"
 #include "core/jobs/job_queue.h"
 #include "core/runs/evaluation.h"
 #include "core/store/run_store.h"
@@ -8,13 +9,12 @@
 
 namespace kinelens {
 
-struct LabelChange;
-
 /// A finished run as the window shows it.
 struct ShownRun {
     StoredRun run;
     std::shared_ptr<const RunResults> results;
     Evaluation evaluation;
+    QList<ActionClass> classes; ///< The project's, when the results were read.
 };
 
 /// The window's picture of a project, kept current as jobs and other processes change it. The window's thread reads
@@ -34,8 +34,15 @@ public:
     const QStringList& splitNames() const { return splitNames_; }
 
     /// The run in view, and the one that it is compared with. Either can be null.
-    const ShownRun* run() const { return shown_[0].get(); }
-    const ShownRun* comparison() const { return shown_[1].get(); }
+    const ShownRun* run() const { return blind_ ? nullptr : shown_[0].get(); }
+    const ShownRun* comparison() const { return blind_ ? nullptr : shown_[1].get(); }
+    /// Of the run in view, even in blind mode.
+    QString runName() const { return shown_[0] ? shown_[0]->run.name() : QString(); }
+    /// In blind mode no run shows, and nor do proposals.
+    bool isBlind() const { return blind_; }
+    void setBlind(bool blind);
+    /// Whether an edit has no place in the history that is shown.
+    bool hides(const Edit& edit) const;
     /// An empty name shows none.
     void showRuns(const QString& run, const QString& comparison);
     /// Of those two, and of any run that is training.
@@ -52,12 +59,14 @@ public:
 
     /// Looks for changes now, as it does by itself twice a second.
     void refresh();
-    /// Takes in labels that a job on the Store lane has written.
-    void noteLabels(const QList<LabelChange>& changes, const ActionClass& used);
+    /// Takes in what a job on the Store lane has written, or the catalog that it read afterwards.
+    void noteChanges(const Changes& changes, const std::optional<Catalog>& reread);
 
 Q_SIGNALS:
     void clipsChanged();
-    /// Also when the runs in view change, since what is right and wrong follows from both.
+    /// What queries can ask, or a table would show, may have changed. labelsChanged() follows.
+    void fieldsChanged();
+    /// After any edit. Also when the runs in view change, since what is right and wrong follows from both.
     void labelsChanged();
     void runsChanged();
     void shownRunsChanged();
@@ -74,6 +83,7 @@ private:
 
     QString folder_;
     bool loaded_ = false;
+    bool blind_ = false;
     Catalog catalog_;
     QList<StoredRun> runs_;
     QStringList splitNames_;

@@ -4,6 +4,12 @@
 
 namespace kinelens {
 
+qint64 edgeBeside(std::span<const std::int64_t> edges, qint64 timeUs, int direction) {
+    const qsizetype index = direction > 0 ? std::ranges::upper_bound(edges, timeUs) - edges.begin()
+                                          : std::ranges::lower_bound(edges, timeUs) - edges.begin() - 1;
+    return edges[std::clamp<qsizetype>(index, 0, std::ssize(edges) - 1)];
+}
+
 Playhead::Playhead() {
     ticks_.setTimerType(Qt::PreciseTimer);
     ticks_.setInterval(8);
@@ -15,7 +21,10 @@ void Playhead::setClip(std::vector<std::int64_t> frameTimes, qint64 durationUs) 
     durationUs_ = durationUs;
     exactUs_ = 0;
     frame_ = 0;
+    edges_ = frameTimes_;
+    edges_.push_back(std::max<qint64>(durationUs, frameTimes_.empty() ? 0 : frameTimes_.back() + 1));
     sinceTick_.start();
+    if (const qint64 markUs = std::exchange(awaited_, std::nullopt).value_or(0); markUs > 0) seekToMark(markUs);
     Q_EMIT moved();
 }
 
@@ -50,6 +59,14 @@ void Playhead::seek(qint64 timeUs) {
     exactUs_ = std::clamp<qint64>(timeUs, 0, durationUs_);
     const qsizetype frame = frameAt(frameTimes_, exactUs_);
     if (std::exchange(frame_, frame) != frame) Q_EMIT moved();
+}
+
+void Playhead::seekToMark(qint64 timeUs) {
+    const qint64 nextUs = edgeBeside(timeUs, 1), startUs = edgeBeside(timeUs + 1, -1);
+    if (awaited_)
+        awaited_ = timeUs;
+    else
+        seek(nextUs - timeUs <= std::min<qint64>(500, (nextUs - startUs) / 4) ? nextUs : timeUs);
 }
 
 void Playhead::step(qsizetype frames) {

@@ -1,5 +1,6 @@
 #include "widgets/state/thumbnails.h"
 
+#include "actions/annotations/frame_clock.h"
 #include "core/video/video_stream.h"
 
 #include <QGuiApplication>
@@ -7,18 +8,22 @@
 
 namespace kinelens {
 
-Thumbnails::Thumbnails(OpenProject& project) : project_(project), blank_(size * qGuiApp->devicePixelRatio()) {
+Thumbnails::Thumbnails(OpenProject& project, QSize room, int frames)
+    : project_(project), frames_(frames), blank_(room * qGuiApp->devicePixelRatio()) {
     blank_.fill(Qt::transparent);
 }
 
-bool Thumbnails::areOfUse() const {
-    return std::ranges::any_of(project_.catalog().clips(),
-                               [](const Clip& clip) { return clip.stream(videoKindName) != nullptr; });
+const StreamInfo* Thumbnails::streamOf(const Clip& clip) const {
+    return frames_ == 1 ? clip.stream(videoKindName) : leadingStream(clip);
 }
 
-QPixmap Thumbnails::of(const Clip& clip) {
-    if (const QPixmap* made = made_.object(clip.id)) return *made;
-    if (clip.stream(videoKindName) == nullptr) return blank_;
+bool Thumbnails::areOfUse() const {
+    return std::ranges::any_of(project_.catalog().clips(), [&](const Clip& clip) { return streamOf(clip) != nullptr; });
+}
+
+QPixmap Thumbnails::of(const Clip& clip, int frame) {
+    if (const QList<QPixmap>* made = made_.object(clip.id)) return made->value(frame % frames_, blank_);
+    if (streamOf(clip) == nullptr) return blank_;
     constexpr qsizetype mostWanted = 100; // older wishes have been scrolled past
     wanted_.removeAll(clip.id);
     wanted_ << clip.id;
@@ -32,14 +37,21 @@ void Thumbnails::makeNext() {
     const QString id = wanted_.last();
     project_.start(
         Lane::Thumbnails, {}, this,
-        [stream = *project_.catalog().clip(id).stream(videoKindName), room = blank_.size()](
-            const Project& project, JobContext&) { return project.openStream(stream)->thumbnail(room); },
-        [this, id](const Result<QImage>& result) {
-            // A video that cannot be read says why when it is opened.
-            const QImage image = result.value_or(QImage());
-            QPixmap framed = blank_;
-            QPainter(&framed).drawImage(framed.rect().center() - image.rect().center(), image);
-            made_.insert(id, new QPixmap(framed));
+        [info = *streamOf(project_.catalog().clip(id)), room = blank_.size(), count = frames_](const Project& project,
+                                                                                               JobContext&) {
+            const auto stream = project.openStream(info);
+            if (count == 1) return QList{stream->thumbnail(room)};
+            std::vector<qsizetype> frames(count);
+            for (int index = 0; index < count; ++index)
+                frames[index] = index * std::ssize(stream->frameTimes()) / count;
+            return stream->glimpses(room, frames);
+        },
+        [this, id](const Result<QList<QImage>>& images) {
+            // A recording that cannot be read says why when it is opened.
+            auto* framed = new QList<QPixmap>;
+            for (const QImage& image : images.value_or(QList<QImage>()))
+                QPainter(&framed->emplaceBack(blank_)).drawImage(blank_.rect().center() - image.rect().center(), image);
+            made_.insert(id, framed, frames_);
             wanted_.removeAll(id);
             busy_ = false;
             Q_EMIT arrived();

@@ -14,22 +14,25 @@ class Thumbnails : public QObject {
 public:
     static constexpr QSize size{48, 36};
 
-    explicit Thumbnails(OpenProject& project);
+    /// With more than one frame, those are spread over each clip, and any kind of stream has them.
+    explicit Thumbnails(OpenProject& project, QSize room = size, int frames = 1);
 
     /// Whether any clip would have one.
     bool areOfUse() const;
-    /// A blank until it arrives.
-    QPixmap of(const Clip& clip);
+    /// A blank until it arrives. The frames repeat.
+    QPixmap of(const Clip& clip, int frame = 0);
 
 Q_SIGNALS:
     void arrived();
 
 private:
+    const StreamInfo* streamOf(const Clip& clip) const;
     void makeNext();
 
     OpenProject& project_;
+    int frames_;
     QPixmap blank_;
-    QCache<QString, QPixmap> made_{2000};
+    QCache<QString, QList<QPixmap>> made_{5000};
     QStringList wanted_;
     bool busy_ = false;
 };

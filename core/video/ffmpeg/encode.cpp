@@ -8,14 +8,14 @@ namespace {
 const QString failure = u"The video cannot be written"_s;
 
 /// MPEG-4 part 2, which every build of FFmpeg can write.
-Coder makeEncoder(QSize size, int framesPerSecond) {
+Coder makeEncoder(QSize size, double framesPerSecond) {
     const AVCodec* codec = avcodec_find_encoder(AV_CODEC_ID_MPEG4);
     Coder encoder(avcodec_alloc_context3(codec));
     encoder->width = size.width();
     encoder->height = size.height();
     encoder->pix_fmt = AV_PIX_FMT_YUV420P;
-    encoder->time_base = {1, framesPerSecond};
-    encoder->gop_size = framesPerSecond;
+    encoder->time_base = av_d2q(1 / framesPerSecond, 60'000);
+    encoder->gop_size = std::max(1, qRound(framesPerSecond));
     encoder->flags |= AV_CODEC_FLAG_QSCALE | AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
     encoder->global_quality = 3 * FF_QP2LAMBDA;
     check(avcodec_open2(encoder.get(), codec, nullptr), failure);
@@ -39,7 +39,7 @@ Frame frameOf(const QImage& picture, const AVCodecContext& encoder) {
 
 } // namespace
 
-QByteArray encode(qsizetype frames, int framesPerSecond, const std::function<QImage(qsizetype frame)>& picture) {
+QByteArray encode(qsizetype frames, double framesPerSecond, const std::function<QImage(qsizetype frame)>& picture) {
     QTemporaryFile file; // MP4's writer goes back to fill in sizes
     if (!file.open()) fail(failure + u": "_s + file.errorString());
     AVFormatContext* made = nullptr;

@@ -1,4 +1,5 @@
 #include "core/video/ffmpeg/parts.h"
+#include "core/video/speaker.h"
 
 namespace kinelens {
 namespace {
@@ -16,7 +17,10 @@ public:
         return ffmpeg::openFrames(path, std::move(index), threads);
     }
 
-    QByteArray encode(qsizetype frames, int framesPerSecond,
+    std::unique_ptr<SoundSource> openSound(const QString& path) const override { return ffmpeg::openSound(path); }
+    std::unique_ptr<Speaker> openSpeaker() const override { return openSystemSpeaker(); }
+
+    QByteArray encode(qsizetype frames, double framesPerSecond,
                       const std::function<QImage(qsizetype frame)>& picture) const override {
         return ffmpeg::encode(frames, framesPerSecond, picture);
     }

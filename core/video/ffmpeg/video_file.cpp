@@ -1,5 +1,7 @@
 #include "core/video/ffmpeg/video_file.h"
 
+#include "core/video/ffmpeg/parts.h"
+
 namespace kinelens::ffmpeg {
 
 VideoFile::VideoFile(const QString& path, int threads) : path_(path) {
@@ -17,7 +19,7 @@ VideoFile::VideoFile(const QString& path, int threads) : path_(path) {
     check(avcodec_open2(decoder_.get(), codec, nullptr), u"It cannot be decoded"_s);
 }
 
-void VideoFile::openInput() {
+Input openContainer(const QString& path) {
     // Playlists are left out, since they would make FFmpeg open whatever files they name.
     AVDictionary* options = nullptr;
     av_dict_set(&options, "format_whitelist",
@@ -26,18 +28,25 @@ void VideoFile::openInput() {
                 0);
     av_dict_set(&options, "protocol_whitelist", "file", 0);
     AVFormatContext* opened = nullptr;
-    const int status = avformat_open_input(&opened, qUtf8Printable(u"file:"_s + path_), nullptr, &options);
+    const int status = avformat_open_input(&opened, qUtf8Printable(u"file:"_s + path), nullptr, &options);
     av_dict_free(&options);
     check(status, u"It is damaged, or no video"_s);
-    input_.reset(opened);
+    Input input(opened);
     check(avformat_find_stream_info(opened, nullptr), u"It is damaged"_s);
+    return input;
+}
+
+bool holdsVideo(const AVStream& track) {
+    return track.codecpar->codec_type == AVMEDIA_TYPE_VIDEO && (track.disposition & AV_DISPOSITION_ATTACHED_PIC) == 0;
+}
+
+void VideoFile::openInput() {
+    input_ = openContainer(path_);
     // The first, as other readers take it. FFmpeg's own choice goes by guesses that could change.
     stream_ = nullptr;
     videoTracks_ = 0;
-    for (AVStream* track : std::span(opened->streams, opened->nb_streams)) {
-        const bool isVideo = track->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
-                             (track->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0;
-        if (isVideo && videoTracks_++ == 0)
+    for (AVStream* track : std::span(input_->streams, input_->nb_streams)) {
+        if (holdsVideo(*track) && videoTracks_++ == 0)
             stream_ = track;
         else
             track->discard = AVDISCARD_ALL;
