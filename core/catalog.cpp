@@ -142,6 +142,9 @@ void Catalog::applyTo(Clip& clip, const Change& change) const {
 }
 
 QVariant attributeValue(const QString& text) {
+    if (const QVariant whole = text.endsWith(u".0") ? attributeValue(text.chopped(2)) : QVariant();
+        whole.typeId() == QMetaType::LongLong)
+        return whole; // as pandas writes a column with gaps
     constexpr qsizetype longestExactInJson = 15;
     const bool digits = !text.isEmpty() && text.size() <= longestExactInJson &&
                         std::ranges::all_of(text, [](QChar c) { return c >= u'0' && c <= u'9'; });

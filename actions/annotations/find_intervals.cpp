@@ -8,11 +8,12 @@ namespace {
 
 constexpr double lengthRatio = 1.3;
 constexpr qint64 stepsInWindow = 5;
-constexpr double leastScore = 0.4;
+constexpr double leastScore = 0.5;
 /// How far a span's length may lie outside those that its class was trained on.
 constexpr double lengthSlack = 1.3;
 
-/// The surest span's neighbours of its class vote on its ends. Then all that it covers much of are dropped.
+/// The surest span's neighbours of its class vote on its ends. Then all that it covers much of are dropped, and
+/// those that still overlap meet halfway.
 QList<Interval> surestOf(QList<Interval> spans) {
     std::ranges::stable_sort(spans, std::greater(), &Interval::score);
     QList<Interval> kept;
@@ -36,6 +37,10 @@ QList<Interval> surestOf(QList<Interval> spans) {
         found.endUs = qRound64(end / total);
     }
     std::ranges::sort(kept, {}, &Interval::beginUs);
+    for (qsizetype index = 1; index < kept.size(); ++index)
+        if (Interval& before = kept[index - 1], &after = kept[index];
+            after.beginUs < before.endUs && before.endUs < after.endUs)
+            before.endUs = after.beginUs = (before.endUs + after.beginUs) / 2;
     return kept;
 }
 

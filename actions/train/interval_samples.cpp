@@ -25,8 +25,7 @@ ChosenSplit splitInTime(const QList<Clip>& labelled, const QList<Clip>& all) {
 QList<Clip> moreToTrainOn(const Clip& take, const QList<Clip>& labelled, qsizetype intervalsInAll) {
     constexpr qsizetype enough = 1000, mostDraws = 3;
     QList<Clip> more;
-    for (int draw = 1; draw <= std::min<qsizetype>(mostDraws, enough / intervalsInAll);
-         ++draw)
+    for (int draw = 1; draw <= std::min<qsizetype>(mostDraws, enough / intervalsInAll); ++draw)
         more << loosePieces(take, labelled, draw) << backgroundPieces(take, labelled, 2 * draw)
              << backgroundPieces(take, labelled, 2 * draw - 1);
     return more;

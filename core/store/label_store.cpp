@@ -3,7 +3,8 @@
 namespace kinelens {
 
 QString tidyName(const QString& name) {
-    return name.simplified().normalized(QString::NormalizationForm_C);
+    static const QRegularExpression controls(uR"(\x1B\[[\d;]*m|\p{Cc})"_s);
+    return name.simplified().remove(controls).normalized(QString::NormalizationForm_C);
 }
 
 std::optional<ActionClass> findClass(const Project& project, const QString& name) {

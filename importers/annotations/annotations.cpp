@@ -54,9 +54,14 @@ QString secondsText(qint64 timeUs) {
     return QString::number(static_cast<double>(timeUs) / 1e6, 'f', timeUs % 1000 == 0 ? 3 : 6);
 }
 
+bool isFooter(const QString& name) {
+    static const QRegularExpression footer(uR"((?i)\A((grand )?totals?|sum|average|mean|```):?\z)"_s);
+    return name.contains(footer);
+}
+
 std::optional<double> secondsIn(const QString& text) {
     static const QRegularExpression time(
-        uR"(\A(-?)(?:(?:(\d+):)?(\d+):(?=[0-5]?\d(?:\D|\z)))?(\d+(?:[.,]\d*)?|[.,]\d+) ?(?:s|sec)?\z)"_s);
+        uR"(\A(-?)(?:(?:(\d+):)?(\d+):(?=[0-5]?\d(?:\D|\z)))?(\d+(?:[.,]\d*)?(?:[eE][-+]?\d\d?)?|[.,]\d+) ?(?:s|sec)?\z)"_s);
     const QRegularExpressionMatch parts = time.match(text);
     if (!parts.hasMatch()) return {};
     return (parts.captured(1).isEmpty() ? 1 : -1) *

@@ -53,6 +53,9 @@ QString secondsText(qint64 timeUs);
 /// "Seconds", "M:SS.s" or "H:MM:SS.s", with either decimal sign. None for other text.
 std::optional<double> secondsIn(const QString& text);
 
+/// Whether a row without a class, which names this in place of a recording, is a sum or a code fence under the table.
+bool isFooter(const QString& name);
+
 /// An interval's class, or else its text.
 inline const QString& wordingOf(const Interval& interval) {
     return interval.label.isEmpty() ? interval.text : interval.label;

@@ -136,6 +136,7 @@ public:
         QMap<QString, Pairing> observations;
         QHash<QString, QSet<QString>> media;
         while (rows_.advance()) {
+            if (text(u"behavior"_s).isEmpty() && isFooter(rows_.text(0))) continue;
             const QString name = text(u"observation id"_s).isEmpty() ? observation_ : text(u"observation id"_s);
             media[name] << text(u"media file( path| name)?"_s);
             addRow(observations[name]);
@@ -288,7 +289,7 @@ Importer borisProjectImporter() {
 
 Importer borisTableImporter() {
     const auto score = [](const FileProbe& probe) {
-        static const QRegularExpression start(uR"((?is)\bObservation id\b.*\bSubject\b.*\bBehavior\b)"_s);
+        static const QRegularExpression start(uR"((?is)\A(?=.*\bObservation id\b)(?=.*\bSubject\b).*\bBehavior\b)"_s);
         return matchByContent(true, QStringList{u"csv"_s, u"tsv"_s, u"txt"_s}.contains(probe.suffix) &&
                                         probe.head.contains(start));
     };

@@ -66,6 +66,7 @@ Annotations readCharades(const QString& path) {
     Annotations annotations = withoutTiers();
     qsizetype overlong = 0;
     while (rows.advance()) {
+        if (isFooter(rows.text(0))) continue;
         AnnotatedClip& clip = annotations.clip(rows.text(column(u"id")));
         for (const QString& name : {u"subject"_s, u"scene"_s, u"quality"_s, u"relevance"_s})
             if (const QString value = rows.text(column(name)); !value.isEmpty())
@@ -82,7 +83,7 @@ Annotations readCharades(const QString& path) {
 }
 
 Match scoreCharades(const FileProbe& probe) {
-    static const QRegularExpression header(uR"(\bid\b.*\bscript\b.*\bactions\b)"_s,
+    static const QRegularExpression header(uR"((?m)^(?=.*\bid\b)(?=.*\bscript\b).*\bactions\b)"_s,
                                            QRegularExpression::CaseInsensitiveOption);
     return matchByContent(true, (probe.suffix == u"csv" || probe.suffix == u"tsv") && probe.head.contains(header));
 }

@@ -57,6 +57,7 @@ public:
     Annotations read() {
         while (rows_.advance()) {
             if (rows_.size() > columns_.keys.size()) rows_.requireSize(columns_.keys.size());
+            if (rows_.text(columns_.label).isEmpty() && isFooter(rows_.text(0))) continue;
             if (rows_.text(columns_.clip).isEmpty()) rows_.reject(u"it names no clip"_s);
             AnnotatedClip& clip = sheet_.clip(rows_.text(columns_.clip).replace(u'\\', u'/'));
             if (rows_.text(columns_.start).isEmpty() && rows_.text(columns_.end).isEmpty())
@@ -88,7 +89,7 @@ private:
 
     Moment momentIn(qsizetype column) const {
         static const QRegularExpression frameNumber(uR"(\A(?:frame ?)?(\d{1,9})(?:[.,]0+)? ?(?:f|frames?)?\z)"_s),
-            namesFrame(u"f"_s);
+            namesFrame(u"(?<![a-z])f"_s);
         const QString text = rows_.text(column).toLower(), key = columns_.keys[column];
         if (key.contains(u"frame") || text.contains(namesFrame)) {
             const QRegularExpressionMatch frame = frameNumber.match(text);

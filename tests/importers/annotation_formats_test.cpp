@@ -83,7 +83,7 @@ private Q_SLOTS:
         QCOMPARE(sheet("\xEF\xBB\xBFMy labels;;;\r\n\r\n File name ; CLASS ;Start (s);End "
                        "Time\r\n;;;\r\na.mp4;wave\r\nb; 写 ;1,5;1:02,5\r\n"),
                  expected);
-        QCOMPARE(sheet("video|action|onset_ms|offset_ms\na.mp4|wave||\nb|写|1500|62500"), expected);
+        QCOMPARE(sheet("video|action|onset_ms|offset_ms\na.mp4|wave||\nb|写|1.5e3|62500\nTotal||1500|62500"), expected);
         writeWorkbook(folder_.filePath(u"a.xlsx"_s),
                       {{"Clip", "Label", "From", "To"}, {"a.mp4", "wave"}, {"b", "写", "1.5", "62.5"}}, {2, 3});
         QCOMPARE(linesOf(read(folder_.filePath(u"a.xlsx"_s))), expected);

@@ -51,6 +51,7 @@ ClipDetails::ClipDetails(Editor& editor)
             edited_ = false;
             showAll();
         });
+    connect(&current_, &CurrentClip::selectionChanged, this, &ClipDetails::showHistory);
     connect(remarks_, &RemarksForm::editingEnded, this, &ClipDetails::editingEnded);
     connect(&project_, &OpenProject::labelsChanged, this, showAll);
     connect(&current_, &CurrentClip::inspectionChanged, this, &ClipDetails::showScores);
@@ -179,7 +180,9 @@ void ClipDetails::showAttributes() {
 void ClipDetails::showHistory() {
     QStringList lines;
     for (const Edit& edit : current_.history()) {
-        if (project_.hides(edit)) continue;
+        if (project_.hides(edit) ||
+            (edit.change.topic == Topic::Interval ? edit.change.key : QString()) != current_.intervalId())
+            continue;
         QString what = describeEdit(edit, project_.catalog());
         if (edit.change.topic == Topic::Label)
             what = edit.change.state.isEmpty() ? u"no label"_s : describeState(edit.change, project_.catalog());

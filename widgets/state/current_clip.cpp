@@ -186,7 +186,7 @@ void CurrentClip::readHistory() {
     request(
         Lane::Store,
         [id = id_](const Project& project, JobContext&) {
-            return id.isEmpty() ? QList<Edit>() : loadHistory(project, id, 20);
+            return id.isEmpty() ? QList<Edit>() : loadHistory(project, id, 200);
         },
         [this](QList<Edit> history) {
             history_ = std::move(history);
