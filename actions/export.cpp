@@ -2,6 +2,7 @@
 
 #include "actions/annotations/export_annotations.h"
 #include "actions/export_data_set.h"
+#include "actions/train/interval_samples.h"
 #include "core/pieces.h"
 #include "core/query/clip_fields.h"
 #include "core/skeleton/recorded_skeletons.h"
@@ -36,11 +37,39 @@ void checkPlace(const ExportRequest& request, bool oneFile) {
         refuse(u"%1 is there already. Choose another name, or allow overwriting."_s.arg(request.path));
 }
 
+/// The tier at which a data set's clips are cut, as in training. Empty if none is cut.
+QString tierOf(const QList<const Clip*>& clips, const ExportRequest& request) {
+    const auto hasPieces = [](const Clip* clip) { return !labelledPieces(*clip).isEmpty(); };
+    if (request.whole || std::ranges::none_of(clips, hasPieces)) return {};
+    Recipe recipe{.samples = intervalSamplesName, .tier = request.tier};
+    chooseSamples(recipe, clips);
+    return recipe.tier;
+}
+
+QStringList lossesOfCutting(const QList<const Clip*>& clips, const ExportRequest& request) {
+    const QString tier = tierOf(clips, request);
+    qsizetype others = 0, labels = 0;
+    for (const Clip* clip : tier.isEmpty() ? QList<const Clip*>() : clips) {
+        const qsizetype pieces = labelledPieces(*clip, tier).size();
+        others += labelledPieces(*clip).size() - pieces;
+        labels += pieces > 0 && !clip->label.isEmpty() ? 1 : 0;
+    }
+    QStringList losses;
+    if (others > 0)
+        losses << u"It is cut at the tier %1, without the %2 on other tiers."_s.arg(inQuotes(tier),
+                                                                                    counted(others, u"interval"_s));
+    if (labels > 0)
+        losses << u"The samples have their intervals' labels, and not those of %1."_s.arg(
+            counted(labels, u"whole clip"_s));
+    return losses;
+}
+
 QList<Clip> samplesOf(const Catalog& catalog, const QList<const Clip*>& clips, const ExportRequest& request) {
     const ExportFormat& format = formatOf(request);
+    const QString tier = tierOf(clips, request);
     QList<Clip> samples;
     for (const Clip* clip : clips) {
-        QList<Clip> pieces = request.whole ? QList<Clip>() : labelledPieces(*clip);
+        QList<Clip> pieces = tier.isEmpty() ? QList<Clip>() : labelledPieces(*clip, tier);
         if (pieces.isEmpty()) samples << *clip;
         pieces.removeIf(
             [&](const Clip& piece) { return catalog.indexOf(piece.id) >= 0; }); // it was imported as a clip too
@@ -88,9 +117,12 @@ Catalog planExport(const Catalog& catalog, const ExportRequest& request) {
     checkPlace(request, !format.suffix.isEmpty());
     const QList<const Clip*> clips = selectClips(catalog, request.where);
     if (format.isDataSet) return catalog.with(samplesOf(catalog, clips, request));
+    // People annotate in the others, so those also get the clips that wait for it.
+    const bool onlyHoldsLabels = QStringList{u"sheet"_s, u"xlsx"_s, u"activitynet"_s}.contains(format.name);
     QList<Clip> annotated;
     for (const Clip* clip : clips)
-        if (!clip->label.isEmpty() || !clip->intervals.isEmpty() || !clip->note.isEmpty() || !clip->fields.isEmpty())
+        if (!onlyHoldsLabels || !clip->label.isEmpty() || !clip->intervals.isEmpty() || !clip->note.isEmpty() ||
+            !clip->fields.isEmpty())
             annotated << *clip;
     if (annotated.isEmpty()) refuse(u"There is no clip with a label or an interval to export."_s);
     return catalog.with(annotated);
@@ -98,9 +130,10 @@ Catalog planExport(const Catalog& catalog, const ExportRequest& request) {
 
 ExportResult exportClips(const Project& project, const ExportRequest& request, JobContext& job) {
     const ExportFormat& format = formatOf(request);
-    const Catalog chosen = planExport(loadCatalog(project), request);
+    const Catalog all = loadCatalog(project), chosen = planExport(all, request);
     return {chosen.clips().size(), format.isDataSet
-                                       ? exportDataSet(project, chosen, format, request.path, job)
+                                       ? lossesOfCutting(selectClips(all, request.where), request) +
+                                             exportDataSet(project, chosen, format, request.path, job)
                                        : exportAnnotations(project, chosen, format.name, request.path, job)};
 }
 

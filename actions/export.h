@@ -15,6 +15,7 @@ struct ExportRequest {
     QString where;
     bool overwrite = false;
     bool whole = false; ///< A data set's clips are not cut at their intervals.
+    QString tier;       ///< Of those. By default the one that has most.
 };
 
 struct ExportFormat {

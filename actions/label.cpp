@@ -14,6 +14,8 @@ void addLabel(const Project& project, const QString& clip, const QString& classI
     if (!proposal.state.isEmpty()) changes << proposal.to({});
 }
 
+} // namespace
+
 QJsonValue valueOf(const Field& field, const QString& text) {
     if (field.type == u"number") {
         bool valid = false;
@@ -29,8 +31,6 @@ QJsonValue valueOf(const Field& field, const QString& text) {
     if (index < 0) refuse(u"%1 is one of %2, not %3."_s.arg(field.name, field.choices.join(u", "), inQuotes(text)));
     return field.choices[index];
 }
-
-} // namespace
 
 QString classNamed(const Project& project, const QString& name, Changes& changes) {
     if (tidyName(name).isEmpty()) return {};

@@ -15,6 +15,9 @@ Changes labelChanges(const Project& project, const QStringList& clips, const QSt
 /// Each clip's label becomes the user's own, or else its proposal becomes its label.
 Changes confirmChanges(const Project& project, const QStringList& clips, bool acceptProposals);
 
+/// Throws unless the text fits the field's type.
+QJsonValue valueOf(const Field& field, const QString& text);
+
 /// Of a clip, or of its interval. The names are "note", flagField or a field's, and an empty value takes one away.
 Changes remarkChanges(const Project& project, const QString& clipId, const QString& intervalId,
                       const QMap<QString, QString>& values);

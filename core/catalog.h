@@ -108,6 +108,7 @@ public:
 
     /// Without those that were merged into others.
     const QList<ActionClass>& classes() const { return classes_; }
+    const QList<ActionClass>& everyClass() const { return everyClass_; }
     const QList<Clip>& clips() const { return clips_; }
     const QList<Field>& fields() const { return fields_; }
 

@@ -30,14 +30,20 @@ Labelling::Labelling(Editor& editor, Marking& marking, ClipBrowser& browser, Cli
                      confirm();
                  });
     commands.add(menu, u"Take the label or interval away"_s, {Qt::Key_Delete}, this, [this] {
-        if (!marking_.remove() && !marking_.openedAt()) label({});
+        isRemovingIntervals_ = marking_.remove() || isRemovingIntervals_;
+        if (!isRemovingIntervals_ && !marking_.openedAt()) label({});
     });
+    connect(&editor.current(), &CurrentClip::changed, this, [this] { isRemovingIntervals_ = false; });
     commands.add(menu, u"Back to the whole clip"_s, {Qt::Key_Escape}, this, [this] {
         const QWidget* focus = QApplication::focusWidget();
+        isRemovingIntervals_ = false;
         browser_.focusTable();
         if (focus == QApplication::focusWidget()) marking_.cancel();
     });
-    commands.add(menu, u"Write a note"_s, {Qt::Key_F3}, this, [&details] { details.remarks().editNote(); });
+    commands.add(menu, u"Write a note"_s, {Qt::Key_F3}, this, [&details] {
+        details.commitLabel();
+        details.remarks().editNote();
+    });
     commands.add(menu, u"Flag it, or not"_s, {Qt::Key_F4}, this, [&details] { details.remarks().toggleFlag(); });
     addDialogs();
     commands.menu(menu)->addSeparator()->setParent(this);
@@ -46,7 +52,10 @@ Labelling::Labelling(Editor& editor, Marking& marking, ClipBrowser& browser, Cli
     connect(&editor, &Editor::travelled, this, &Labelling::reveal);
     connect(&details, &ClipDetails::labelChosen, this, &Labelling::label);
     connect(&details, &ClipDetails::editingEnded, &browser, &ClipBrowser::focusTable);
-    connect(&browser, &ClipBrowser::nameStarted, &details, &ClipDetails::editLabel);
+    connect(&browser, &ClipBrowser::nameStarted, this, [this, &details](const QString& start) {
+        if (editor_.current().playhead().isPlaying()) marking_.close(); // now, and not when the name is typed out
+        details.editLabel(start);
+    });
 }
 
 void Labelling::addUndo() {

@@ -27,6 +27,7 @@ private:
     const Commands& commands_;
     QMap<QString, ActionClass> keys_;
     QList<QAction*> keyActions_;
+    bool isRemovingIntervals_ = false; ///< So that one Delete too many leaves the clip's label alone.
 };
 
 } // namespace kinelens

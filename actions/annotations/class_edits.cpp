@@ -45,11 +45,17 @@ QMap<QString, ActionClass> classKeys(const Catalog& catalog) {
     QMap<QString, ActionClass> keys;
     for (const ActionClass& entry : catalog.classes())
         if (!entry.key.isEmpty()) keys[entry.key] = entry;
-    for (int digit = 1; const ActionClass& entry : catalog.classes()) {
-        while (keys.contains(QString::number(digit)))
-            ++digit;
-        if (entry.key.isEmpty() && digit <= 9) keys[QString::number(digit)] = entry;
-    }
+    // A digit follows a class's place, so that merging another class or giving it a key does not move it.
+    QList<ActionClass> displaced;
+    for (int digit = 0; const ActionClass& entry : catalog.everyClass().mid(0, 9))
+        if (const QString key = QString::number(++digit); entry.key.isEmpty() && entry.mergedInto.isEmpty()) {
+            if (keys.contains(key))
+                displaced << entry;
+            else
+                keys[key] = entry;
+        }
+    for (int digit = 1; digit <= 9 && !displaced.isEmpty(); ++digit)
+        if (!keys.contains(QString::number(digit))) keys[QString::number(digit)] = displaced.takeFirst();
     return keys;
 }
 

@@ -1,5 +1,6 @@
 #include "actions/annotations/clip_names.h"
 
+#include "core/catalog.h"
 #include "core/text.h"
 
 namespace kinelens {
@@ -26,6 +27,8 @@ QStringList foldersOf(const QString& key) {
 
 void ClipNames::add(const QString& id, const QStringList& paths) {
     byId_.insert(keyOf(id), id);
+    if (const QVariant number = attributeValue(id); number.typeId() == QMetaType::LongLong)
+        byNumber_.insert(number.toLongLong(), id);
     for (const QString& path : paths + QStringList{id}) {
         const QString key = keyOf(path), name = key.section(u'/', -1);
         for (const QString& stem : QSet{name, withoutSuffix(name)})
@@ -34,8 +37,26 @@ void ClipNames::add(const QString& id, const QStringList& paths) {
 }
 
 QStringList ClipNames::find(const QString& name) const {
+    return match(name).first;
+}
+
+QList<QStringList> ClipNames::findAll(const QStringList& names) const {
+    QList<std::pair<QStringList, qsizetype>> matches;
+    QHash<QStringList, qsizetype> mostShared;
+    for (const QString& name : names) {
+        const auto& [ids, shared] = matches.emplaceBack(match(name));
+        mostShared[ids] = std::max(mostShared[ids], shared);
+    }
+    QList<QStringList> found;
+    for (const auto& [ids, shared] : std::as_const(matches))
+        found << (shared < mostShared[ids] && keyOf(names[found.size()]).contains(u'/') ? QStringList() : ids);
+    return found;
+}
+
+std::pair<QStringList, qsizetype> ClipNames::match(const QString& name) const {
     const QString key = keyOf(name), last = key.section(u'/', -1);
-    if (const QStringList ids = byId_.values(key); !ids.isEmpty()) return ids.contains(name) ? QStringList{name} : ids;
+    if (const QStringList ids = byId_.values(key); !ids.isEmpty())
+        return {ids.contains(name) ? QStringList{name} : ids, key.count(u'/')};
     const QStringList folders = foldersOf(key);
     // ActivityNet's files put v_ before the ids that its labels use.
     for (const QString& stem :
@@ -45,9 +66,10 @@ QStringList ClipNames::find(const QString& name) const {
             byLikeness[std::ranges::mismatch(folders, path.folders).in1 - folders.begin()] << path.id;
         if (byLikeness.isEmpty()) continue;
         byLikeness.last().removeDuplicates();
-        return byLikeness.last();
+        return {byLikeness.last(), byLikeness.lastKey()};
     }
-    return {};
+    const QVariant number = attributeValue(name);
+    return {number.typeId() == QMetaType::LongLong ? byNumber_.values(number.toLongLong()) : QStringList(), 0};
 }
 
 QString ClipNames::idFor(const QString& name) {

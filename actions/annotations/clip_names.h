@@ -13,6 +13,8 @@ public:
 
     /// The clips that fit best. More than one means that the name is ambiguous.
     QStringList find(const QString& name) const;
+    /// For the names in one file. Where several lead to one clip, those with the wrong folders lead to none.
+    QList<QStringList> findAll(const QStringList& names) const;
 
     /// The id for a clip that only an annotation knows, which its recording will ask for.
     static QString idFor(const QString& name);
@@ -23,7 +25,11 @@ private:
         QStringList folders; ///< The nearest first.
     };
 
+    /// With how many folders they share.
+    std::pair<QStringList, qsizetype> match(const QString& name) const;
+
     QMultiHash<QString, QString> byId_;
+    QMultiHash<qint64, QString> byNumber_; ///< A spreadsheet makes 1 of 001.
     QMultiHash<QString, Path> byStem_;
 };
 

@@ -28,6 +28,7 @@ public:
             count(!holds.fields && !interval.fields.isEmpty(), u"The format has no place for an interval's fields"_s);
             count(!holds.points && interval.isPoint(),
                   u"A point event became as short an interval as the format has"_s);
+            count(!holds.texts && interval.label.isEmpty(), u"An interval without a class will read as having one"_s);
             count(!interval.model.isEmpty(), u"That a model proposed an interval is not written"_s);
             qint64& busy = *busyUntil.tryInsert({interval.tier, interval.person}, interval.beginUs).iterator;
             count(!holds.overlaps && busy > interval.beginUs,
@@ -110,8 +111,9 @@ void writeFrameRows(QIODevice& file, const AnnotatedClip& clip, const FrameClock
 QStringList exportAnnotations(const Project& project, const Catalog& catalog, const QString& format,
                               const QString& path, JobContext& job) {
     const AnnotationWriter* writer = annotationWriters().find(format);
-    const Holds holds =
-        writer != nullptr ? writer->holds : Holds{.clipLabels = true, .tiers = true, .persons = true, .finestUs = 0};
+    const Holds holds = writer != nullptr
+                            ? writer->holds
+                            : Holds{.clipLabels = true, .tiers = true, .persons = true, .texts = true, .finestUs = 0};
     const QList<Split> splits = loadSplits(project);
     Losses losses;
     QList<AnnotatedClip> all;

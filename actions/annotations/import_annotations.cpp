@@ -10,6 +10,8 @@
 
 #include <QUuid>
 
+#include <set>
+
 namespace kinelens {
 namespace {
 
@@ -26,14 +28,17 @@ QString idOf(const QString& clipId, const Interval& interval, QHash<QString, int
     return QUuid::createUuidV5(QUuid(), key + u'\n' + QString::number(++seen[key])).toString(QUuid::WithoutBraces);
 }
 
-/// A clip's intervals, each of which can stand for one in a file. A file that was exported from them has rounded their
-/// times, and may have lost their tiers and persons.
+/// A clip's intervals, as they are and as they were before people changed them. Each can stand for one in a file. A
+/// file that was exported from them has rounded their times, and may have lost their tiers and persons.
 class Existing {
 public:
-    explicit Existing(const Project& project, const Clip& clip) {
-        if (clip.intervals.isEmpty()) return;
+    explicit Existing(const Project& project, const Clip& clip) : all_(clip.intervals) {
+        for (const Edit& edit : loadHistory(project, clip.id))
+            if (edit.change.topic == Topic::Interval && edit.origin == Origin::Person && !edit.before.isEmpty())
+                all_ << edit.change.to(edit.before).interval();
+        if (all_.isEmpty()) return;
         const Catalog classes(loadClasses(project), {});
-        for (const Interval& interval : clip.intervals)
+        for (const Interval& interval : std::as_const(all_))
             byWording_[keyOf(interval.label.isEmpty() ? interval.text : classes.className(interval.label))].emplace(
                 interval.beginUs, &interval);
     }
@@ -66,6 +71,7 @@ private:
         return wording.isEmpty() ? u"unlabelled"_s : wording.simplified().toCaseFolded();
     }
 
+    QList<Interval> all_;
     QHash<QString, std::multimap<qint64, const Interval*>> byWording_;
 };
 
@@ -99,13 +105,11 @@ public:
 
     /// `clips` and `names` follow what it adds.
     void run(QHash<QString, Clip>& clips, ClipNames& names) {
-        QList<QStringList> matches;
-        bool knowsRecordings = file_.onlyForKnownClips;
-        for (const AnnotatedClip& annotated : file_.contents.clips) {
-            matches << names.find(annotated.name);
-            knowsRecordings = knowsRecordings ||
-                              (!matches.last().isEmpty() && !clips.value(matches.last().first()).streams.isEmpty());
-        }
+        const QList<QStringList> matches = names.findAll(file_.contents.names());
+        const bool knowsRecordings =
+            file_.onlyForKnownClips || std::ranges::any_of(matches, [&](const QStringList& ids) {
+                return !ids.isEmpty() && !clips.value(ids.first()).streams.isEmpty();
+            });
         for (qsizetype index = 0; index < matches.size(); ++index) {
             const AnnotatedClip& annotated = file_.contents.clips[index];
             QStringList ids = matches[index];
@@ -136,7 +140,11 @@ private:
         attributes.removeIf([](const auto& entry) { return builtInFieldNames().contains(entry.key()); });
         addRemarks(clip.id, attributes);
         addClip(project_, clip.id, attributes);
-        if (!annotated.label.isEmpty()) addLabel(clip.id, annotated.label);
+        if (!annotated.label.isEmpty()) {
+            if (*labels_.tryInsert(clip.id, annotated.label).iterator != annotated.label)
+                fail(u"%1 gives the clip %2 two labels, under two of its names."_s.arg(file_.path, inQuotes(clip.id)));
+            addLabel(clip.id, annotated.label);
+        }
         if (annotated.intervals.isEmpty()) return;
         const qint64 lastUs = std::ranges::max(annotated.intervals, {}, &Interval::beginUs).beginUs;
         const auto endsBefore = [&](const StreamInfo& stream) { return stream.toClipTime(stream.durationUs) < lastUs; };
@@ -144,10 +152,33 @@ private:
         if (clip.streams.isEmpty() &&
             std::ranges::any_of(annotated.intervals, [](const Interval& one) { return one.awaitedFrames.has_value(); }))
             guessed_ << clip.id;
-        const QList<Interval> added =
-            addImportedIntervals(project_, clip, annotated.intervals, file_.contents.namesTiers, file_.framesPerSecond);
+        const QList<Interval> added = addImportedIntervals(project_, clip, withTypedFields(annotated),
+                                                           file_.contents.namesTiers, file_.framesPerSecond);
+        std::set<std::tuple<QString, QString, qint64, qint64>> places;
+        for (const Interval& own : std::as_const(clip.intervals))
+            if (!own.isProposal) places.emplace(own.tier, own.person, own.beginUs, own.endUs);
+        if (std::ranges::any_of(added, [&](const Interval& one) {
+                return !one.isProposal && places.contains({one.tier, one.person, one.beginUs, one.endUs});
+            }))
+            doubled_ << clip.id;
         clip.intervals << added;
         result_.annotated += added.size();
+    }
+
+    QList<Interval> withTypedFields(const AnnotatedClip& annotated) {
+        QList<Interval> intervals = annotated.intervals;
+        for (Interval& interval : intervals) {
+            if (interval.fields.value(flagField).toString().compare(u"no", Qt::CaseInsensitive) == 0)
+                interval.fields.remove(flagField);
+            for (const Field& field : classes_.fields()) {
+                if (!interval.fields.contains(field.name)) continue;
+                const QJsonValue given = interval.fields.value(field.name);
+                const auto value = attempt([&] { return valueOf(field, given.toVariant().toString()); });
+                interval.fields[field.name] = value.value_or(given);
+                if (!value && !illTyped_.contains(annotated.name)) illTyped_ << annotated.name;
+            }
+        }
+        return intervals;
     }
 
     /// Takes them out of the attributes. Those that a person has touched stay as they are.
@@ -191,6 +222,8 @@ private:
         note(keptLabels_, u"A person's label stays on %1: %2."_s);
         note(outlasting_,
              u"It has intervals that start after the end of %1, so check that its times are seconds: %2."_s);
+        note(doubled_, u"It adds another class on the span of an interval that was there, in %1: %2."_s);
+        note(illTyped_, u"It gives intervals values that their fields do not offer, in %1: %2."_s);
         note(guessed_, u"It counts frames, whose times are a guess until the recording is imported, for %1: %2."_s);
         if (!notes.isEmpty()) result_.repairs << FileMessage{file_.path, notes.join(u' ')};
         if (const qsizetype all = file_.contents.clips.size(); all > 0 && unmatched_.size() + ambiguous_.size() == all)
@@ -202,8 +235,8 @@ private:
     const AnnotationFile& file_;
     ImportResult& result_;
     const Catalog classes_{loadClasses(project_), {}, loadFields(project_)};
-    QHash<QString, QString> classIds_;
-    QStringList unmatched_, ambiguous_, keptLabels_, outlasting_, guessed_;
+    QHash<QString, QString> classIds_, labels_;
+    QStringList unmatched_, ambiguous_, keptLabels_, outlasting_, guessed_, doubled_, illTyped_;
 };
 
 } // namespace
@@ -213,7 +246,7 @@ QList<Interval> addImportedIntervals(const Project& project, const Clip& clip, Q
     std::optional<FrameClock> clock;
     Existing existing(project, clip);
     QHash<QString, int> seen;
-    QHash<QString, QString> classIds;
+    QHash<QString, QString> classIds, namesNow;
     Changes changes;
     QList<Interval> added;
     for (Interval& interval : intervals) {
@@ -229,7 +262,10 @@ QList<Interval> addImportedIntervals(const Project& project, const Clip& clip, Q
                       1;
             setTimes(interval, *clock);
         }
-        if (existing.take(wordingOf(interval), interval, namesTiers, slackUs) ||
+        if (!interval.label.isEmpty() && !namesNow.contains(interval.label))
+            namesNow[interval.label] =
+                findClassEverNamed(project, interval.label).value_or(ActionClass{.name = interval.label}).name;
+        if (existing.take(namesNow.value(interval.label, interval.text), interval, namesTiers, slackUs) ||
             lastEdit(project, {Topic::Interval, clip.id, interval.id}))
             continue;
         if (!interval.label.isEmpty() && !classIds.contains(interval.label))

@@ -33,6 +33,11 @@ struct Copy {
         return chain == chains.cend() ? nullptr : &chain->last();
     }
 
+    /// Whether the thing is unknown to it, or still only a proposal.
+    bool hasNotMarked(const Change& thing) const {
+        return last(thing) == nullptr || last(thing)->change.state.contains(u"proposal");
+    }
+
     bool isPast(const Edit& others) const { return seen.contains(others.id) && !disputed.contains(others.id); }
 
     /// Whether its last edit of the thing is news to the other.
@@ -66,16 +71,39 @@ private:
         result_.undoing = applyChanges(project_, {change}, Origin::File) + result_.undoing;
     }
 
-    /// One that both added under one name is one class.
+    /// One that both added under one name is one class, whatever either has called it since.
     void matchClasses() {
         for (const ActionClass& entry : std::as_const(theirs_.classes)) {
             if (!ours_.catalog.classOf(entry.id).id.isEmpty()) continue;
-            if (const auto namesake = findClass(project_, entry.name))
+            std::optional<ActionClass> namesake = findClass(project_, entry.name);
+            for (const Edit& edit : theirs_.chains.value(changeTo(entry).thing()))
+                if (!namesake && ours_.seen.contains(edit.id))
+                    namesake = findClassEverNamed(project_, edit.change.state[u"name"].toString());
+            if (namesake)
                 ourIds_[entry.id] = namesake->id;
             else
                 apply(changeTo(ActionClass{.id = entry.id, .name = entry.name, .dataset = entry.dataset}));
         }
+        for (const ActionClass& entry : std::as_const(theirs_.classes))
+            if (ourIds_.contains(entry.id)) followNamesake(entry);
         classes_ = Catalog(loadClasses(project_), {});
+    }
+
+    /// Ours takes what they changed since the last merge, and any key or colour that it lacks.
+    void followNamesake(const ActionClass& theirs) {
+        const Edit* edit = theirs_.last(changeTo(theirs));
+        if (edit == nullptr || ours_.seen.contains(edit->id)) return;
+        markSeen(*edit);
+        const Catalog now(loadClasses(project_), {});
+        const ActionClass& before = now.classOf(ourIds_[theirs.id]);
+        ActionClass ours = before;
+        if (!findClassEverNamed(project_, theirs.name)) ours.name = theirs.name;
+        if (ours.colour.isEmpty()) ours.colour = theirs.colour;
+        if (ours.key.isEmpty() && !std::ranges::contains(now.classes(), theirs.key, &ActionClass::key))
+            ours.key = theirs.key;
+        if (const QString into = now.classOf(ourIds_.value(theirs.mergedInto, theirs.mergedInto)).id; into != ours.id)
+            ours.mergedInto = into;
+        if (ours != before && attempt([&] { apply(changeTo(ours)); })) ++result_.taken;
     }
 
     QJsonObject translated(QJsonObject state) const {
@@ -134,6 +162,9 @@ private:
     void mergeThing(const QList<Edit>& chain) {
         const Edit& theirs = chain.last();
         const Change wanted = theirs.change.to(translated(theirs.change.state)), now = currentState(project_, wanted);
+        // Their earlier word on it no longer stands.
+        for (const Edit& earlier : chain)
+            if (ours_.disputed.contains(earlier.id)) apply({Topic::Dispute, wanted.clip, earlier.id});
         const Edit* ours = ours_.last(wanted);
         const bool bothByPeople = ours != nullptr && ours->origin == Origin::Person &&
                                   theirs.origin == Origin::Person && !theirs_.isPast(*ours);
@@ -143,51 +174,67 @@ private:
                 record(chain);
             else
                 markSeen(theirs);
-        } else if (const Interval* rival = ours == nullptr ? rivalOf(wanted) : nullptr) {
-            mergeRivals(chain, wanted, *rival);
+        } else if (const QList<Interval> rivals = rivalsOf(wanted); !rivals.isEmpty()) {
+            mergeRivals(chain, wanted, rivals);
         } else if (ours == nullptr || theirs_.isPast(*ours) ||
                    (ours->origin != Origin::Person && theirs.origin == Origin::Person)) {
             take(chain, wanted);
         } else if (theirs.origin == Origin::Person || (theirs.origin == Origin::File && ours->origin == Origin::File)) {
-            dispute(theirs, wanted, wanted.key);
+            dispute(theirs, wanted, {wanted.key});
         }
     }
 
-    /// The interval that we marked, unknown to them, where they marked this one.
-    const Interval* rivalOf(const Change& wanted) const {
+    /// The intervals that we marked, unknown to them, where they marked this one. The one most like it comes first.
+    QList<Interval> rivalsOf(const Change& wanted) const {
         const Interval theirs = wanted.interval();
-        if (wanted.topic != Topic::Interval || wanted.state.isEmpty() || theirs.isProposal) return nullptr;
-        constexpr qint64 nearUs = 250'000;
-        const Interval* best = nullptr;
-        for (const Interval& ours : ours_.catalog.clip(wanted.clip).intervals) {
+        if (wanted.topic != Topic::Interval || wanted.state.isEmpty() || theirs.isProposal ||
+            !ours_.hasNotMarked(wanted))
+            return {};
+        const auto isAlike = [&](const Interval& one) {
+            return one.isPoint() == theirs.isPoint() && !one.isProposal && one.tier == theirs.tier &&
+                   one.person == theirs.person;
+        };
+        const auto meets = [&](const Interval& ours) {
+            constexpr qint64 nearUs = 250'000;
             const qint64 shared = std::min(ours.endUs, theirs.endUs) - std::max(ours.beginUs, theirs.beginUs);
-            const bool meets = theirs.isPoint()
-                                   ? shared >= -nearUs
-                                   : 2 * shared >= std::min(ours.endUs - ours.beginUs, theirs.endUs - theirs.beginUs);
-            if (!meets || ours.isPoint() != theirs.isPoint() || ours.isProposal || ours.tier != theirs.tier ||
-                ours.person != theirs.person || theirs_.last({Topic::Interval, wanted.clip, ours.id}) != nullptr)
-                continue;
-            const auto fit = [&](const Interval& one) {
-                return std::pair(overlapOf(one, theirs), -std::abs(one.beginUs - theirs.beginUs));
-            };
-            if (best == nullptr || fit(ours) > fit(*best)) best = &ours;
-        }
-        return best;
+            if (!theirs.isPoint())
+                return 2 * shared >= std::min(ours.endUs - ours.beginUs, theirs.endUs - theirs.beginUs);
+            // A point of ours goes with only the nearest of theirs.
+            return shared >= -nearUs &&
+                   std::ranges::none_of(theirs_.catalog.clip(wanted.clip).intervals, [&](const Interval& other) {
+                       return isAlike(other) && std::abs(other.beginUs - ours.beginUs) < -shared;
+                   });
+        };
+        QList<Interval> rivals;
+        for (const Interval& ours : ours_.catalog.clip(wanted.clip).intervals)
+            if (isAlike(ours) && meets(ours) && theirs_.hasNotMarked({Topic::Interval, wanted.clip, ours.id}))
+                rivals << ours;
+        std::ranges::stable_sort(rivals, std::greater(), [&](const Interval& one) {
+            return std::pair(overlapOf(one, theirs), -std::abs(one.beginUs - theirs.beginUs));
+        });
+        return theirs.isPoint() ? rivals.mid(0, 1) : rivals;
     }
 
-    void mergeRivals(const QList<Edit>& chain, const Change& wanted, const Interval& ours) {
+    void mergeRivals(const QList<Edit>& chain, const Change& wanted, const QList<Interval>& rivals) {
         constexpr double enoughOverlap = 0.8;
+        const Interval& ours = rivals.first();
         Interval theirs = wanted.interval();
         const bool coincide = ours.isPoint() || overlapOf(ours, theirs) >= enoughOverlap;
         std::tie(theirs.beginUs, theirs.endUs) = std::tie(ours.beginUs, ours.endUs);
-        const Change gone{Topic::Interval, wanted.clip, ours.id};
+        QStringList keys;
+        bool isNews = false;
+        for (const Interval& rival : rivals) {
+            keys << rival.id;
+            isNews = isNews || ours_.madeApart({Topic::Interval, wanted.clip, rival.id}, theirs_);
+        }
         if (coincide && saySame(ours.toJson(), theirs.toJson())) {
             ++result_.agreed;
             markSeen(chain.last());
-        } else if (ours_.madeApart(gone, theirs_)) {
-            dispute(chain.last(), wanted, ours.id);
+        } else if (isNews) {
+            dispute(chain.last(), wanted, keys);
         } else { // they have settled it, for their own
-            apply(gone);
+            for (const QString& key : std::as_const(keys))
+                apply({Topic::Interval, wanted.clip, key});
             take(chain, wanted);
         }
     }
@@ -195,7 +242,7 @@ private:
     void take(const QList<Edit>& chain, const Change& wanted) {
         const Change before = currentState(project_, wanted);
         if (!attempt([&] { storeState(project_, wanted, chain.last().origin); })) {
-            dispute(chain.last(), wanted, wanted.key);
+            dispute(chain.last(), wanted, {wanted.key});
             return;
         }
         record(chain);
@@ -221,15 +268,13 @@ private:
                                   .origin = Origin::File});
     }
 
-    void dispute(const Edit& theirs, const Change& wanted, const QString& ourKey) {
-        // Their earlier word on it no longer stands.
-        for (const Edit& earlier : theirs_.chains.value(theirs.change.thing()))
-            if (ours_.disputed.contains(earlier.id)) apply({Topic::Dispute, wanted.clip, earlier.id});
+    void dispute(const Edit& theirs, const Change& wanted, const QStringList& ourKeys) {
         apply({Topic::Dispute,
                wanted.clip,
                theirs.id,
                {{u"topic"_s, nameOf(wanted.topic)},
-                {u"our_key"_s, ourKey},
+                {u"our_key"_s, ourKeys.first()},
+                {u"our_other_keys"_s, QJsonArray::fromStringList(ourKeys.mid(1))},
                 {u"their_key"_s, wanted.key},
                 {u"theirs"_s, wanted.state},
                 {u"author"_s, theirs.author}}});
@@ -287,7 +332,8 @@ QList<Dispute> loadDisputes(const Project& project) {
                             .ours = ours,
                             .theirs = {topic, clip, state[u"their_key"].toString(), state[u"theirs"].toObject()},
                             .ourAuthor = lastEdit(project, ours).value_or(Edit()).author,
-                            .theirAuthor = state[u"author"].toString()};
+                            .theirAuthor = state[u"author"].toString(),
+                            .ourOtherKeys = state[u"our_other_keys"].toVariant().toStringList()};
     }
     const auto place = [](const Dispute& one) {
         return std::pair(one.theirs.clip, one.theirs.state[u"begin_us"].toInteger());
@@ -302,6 +348,8 @@ Changes settleChanges(const Project& project, const QStringList& disputeIds, boo
     for (const Dispute& dispute : loadDisputes(project)) {
         if (!wanted.remove(dispute.id)) continue;
         if (takeTheirs && dispute.ours.key != dispute.theirs.key) changes << dispute.ours.to({});
+        for (const QString& key : takeTheirs ? dispute.ourOtherKeys : QStringList())
+            changes << Change{Topic::Interval, dispute.ours.clip, key};
         if (takeTheirs) changes << dispute.theirs;
         changes << Change{Topic::Dispute, dispute.ours.clip, dispute.id};
     }

@@ -27,6 +27,7 @@ struct Dispute {
     Change theirs; ///< The same thing, or an interval of their own in its place.
     QString ourAuthor;
     QString theirAuthor;
+    QStringList ourOtherKeys; ///< Further intervals of ours that theirs would replace.
 };
 
 QList<Dispute> loadDisputes(const Project& project);

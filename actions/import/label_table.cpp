@@ -18,8 +18,9 @@ Annotations readNamedFile(const QString& path) {
 /// Returns the recordings that it does not name.
 QStringList applyLabels(const Annotations& annotations, const ClipNames& names, QList<FoundFile>& files) {
     QSet<qsizetype> named;
+    QList<QStringList> matches = names.findAll(annotations.names());
     for (const AnnotatedClip& annotated : annotations.clips) {
-        const QStringList places = names.find(annotated.name);
+        const QStringList places = matches.takeFirst();
         for (const QString& place : places) {
             FoundFile& file = files[place.section(u'\n', 1).toLongLong()];
             named << &file - files.data();

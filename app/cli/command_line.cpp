@@ -209,6 +209,7 @@ private:
              exportFormats().names().join(u", ").toStdString() + ". By default the suffix's, else npy", "NAME");
         text(out, "--where", exporting.where, queryHelp, "QUERY");
         out->add_flag("--whole", exporting.whole, "Do not cut a data set's clips at their intervals");
+        text(out, "--tier", exporting.tier, "Cut them at this tier's. By default the one that has most", "NAME");
         out->add_flag("--overwrite", exporting.overwrite, "Replace files that are there");
 
         CLI::App* list = addOnProject("list", listCommand, "List a project's clips");

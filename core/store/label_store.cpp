@@ -14,22 +14,26 @@ std::optional<ActionClass> findClass(const Project& project, const QString& name
     return {};
 }
 
+std::optional<ActionClass> findClassEverNamed(const Project& project, const QString& name) {
+    if (auto found = findClass(project, name)) return found;
+    const QString wanted = tidyName(name);
+    QString id;
+    project.database().forEach("SELECT key, before ->> 'name' FROM edits WHERE clip IS NULL AND topic = 'class' "
+                               "AND before IS NOT NULL ORDER BY rowid",
+                               {}, [&](const Database::Row& row) {
+                                   if (row.text(1).compare(wanted, Qt::CaseInsensitive) == 0) id = row.text(0);
+                               });
+    const ActionClass now = id.isEmpty() ? ActionClass() : Catalog(loadClasses(project), {}).classOf(id);
+    return now.id.isEmpty() ? std::nullopt : std::optional(now);
+}
+
 ActionClass ensureClass(const Project& project, const QString& name, const QString& dataset) {
     ActionClass found;
     project.database().write([&] {
-        found = findClass(project, name).value_or(ActionClass());
+        found = findClassEverNamed(project, name).value_or(ActionClass());
         if (!found.id.isEmpty()) return;
-        const QString wanted = tidyName(name);
-        project.database().forEach("SELECT key, before ->> 'name' FROM edits WHERE clip IS NULL AND topic = 'class' "
-                                   "AND before IS NOT NULL ORDER BY rowid",
-                                   {}, [&](const Database::Row& row) {
-                                       if (row.text(1).compare(wanted, Qt::CaseInsensitive) == 0)
-                                           found.id = row.text(0);
-                                   });
-        if (!found.id.isEmpty()) found = Catalog(loadClasses(project), {}).classOf(found.id);
-        if (!found.id.isEmpty()) return;
-        if (wanted.isEmpty()) refuse(u"A class needs a name."_s);
-        found = {.id = newUuid(), .name = wanted, .dataset = dataset};
+        if (tidyName(name).isEmpty()) refuse(u"A class needs a name."_s);
+        found = {.id = newUuid(), .name = tidyName(name), .dataset = dataset};
         applyChanges(project, {changeTo(found)}, Origin::File);
     });
     return found;

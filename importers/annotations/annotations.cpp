@@ -11,6 +11,13 @@ AnnotatedClip& Annotations::clip(const QString& name) {
     return clips[indexOf_.value(name)];
 }
 
+QStringList Annotations::names() const {
+    QStringList all;
+    for (const AnnotatedClip& annotated : clips)
+        all << annotated.name;
+    return all;
+}
+
 qsizetype Annotations::intervalCount() const {
     qsizetype count = 0;
     for (const AnnotatedClip& annotated : clips)

@@ -35,6 +35,7 @@ struct Annotations {
 
     /// The one of that name, which is added if there is none.
     AnnotatedClip& clip(const QString& name);
+    QStringList names() const;
     qsizetype intervalCount() const;
     /// Adds a note such as "3 intervals WHAT.", unless there are none.
     void noteCount(qsizetype count, const QString& what);

@@ -122,12 +122,14 @@ void writeElan(std::span<const AnnotatedClip> clips, const QString& path) {
 } // namespace
 
 AnnotationWriter elanWriter() {
-    return {.name = u"elan"_s,
-            .title = u"for ELAN"_s,
-            .suffix = u"eaf"_s,
-            .fileForEachClip = true,
-            .holds = {.clipLabels = true, .tiers = true, .persons = true, .overlaps = false, .finestUs = 1000},
-            .write = writeElan};
+    return {
+        .name = u"elan"_s,
+        .title = u"for ELAN"_s,
+        .suffix = u"eaf"_s,
+        .fileForEachClip = true,
+        .holds =
+            {.clipLabels = true, .tiers = true, .persons = true, .texts = true, .overlaps = false, .finestUs = 1000},
+        .write = writeElan};
 }
 
 } // namespace kinelens

@@ -31,6 +31,7 @@ struct Holds {
     bool notes = false;
     bool fields = false;
     bool points = false;
+    bool texts = false;   ///< Of intervals that have no class.
     bool overlaps = true; ///< Within a tier.
     qint64 finestUs = 1;  ///< 0 for whole frames.
 };

@@ -137,7 +137,7 @@ Annotations readLabelStudio(const QString& path) {
 
 Match scoreLabelStudio(const FileProbe& probe) {
     static const QRegularExpression key(
-        uR"re("(from_name|annotation_id|lead_time|completed_by|timelinelabels)"\s*:)re"_s);
+        uR"re("(from_name|annotation_id|lead_time|completed_by|timelinelabels)"\s*:|"annotations"\s*:\s*\[\s*\],\s*"data")re"_s);
     return matchByContent(true, probe.suffix == u"json" && probe.head.contains(key));
 }
 
@@ -162,8 +162,9 @@ void writeLabelStudio(std::span<const AnnotatedClip> clips, const QString& path)
         }
         const QString video =
             QString::fromLatin1(QUrl::toPercentEncoding(clip.media.isEmpty() ? clip.name : clip.media, "/"));
-        tasks << QJsonObject{{u"data"_s, QJsonObject{{u"video"_s, video}, {u"fps"_s, clip.framesPerSecond}}},
-                             {u"annotations"_s, QJsonArray{QJsonObject{{u"result"_s, results}}}}};
+        tasks << QJsonObject{
+            {u"data"_s, QJsonObject{{u"video"_s, video}, {u"fps"_s, clip.framesPerSecond}}},
+            {u"annotations"_s, results.isEmpty() ? results : QJsonArray{QJsonObject{{u"result"_s, results}}}}};
     }
     writeFile(path, QJsonDocument(tasks).toJson());
 }

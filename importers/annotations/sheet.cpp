@@ -17,7 +17,7 @@ QString keyOf(const QString& heading) {
 
 struct Columns {
     QStringList keys;
-    qsizetype clip = -1, label = -1, start = -1, end = -1, tier = -1, person = -1, text = -1, note = -1;
+    qsizetype clip = -1, label = -1, start = -1, end = -1, tier = -1, person = -1, duration = -1, text = -1, note = -1;
 
     explicit Columns(const QStringList& header) {
         std::ranges::transform(header, std::back_inserter(keys), keyOf);
@@ -27,13 +27,17 @@ struct Columns {
                 if (const qsizetype column = keys.indexOf(QRegularExpression(name)); column >= 0) return column;
             return qsizetype{-1};
         };
-        const QString unit = u"(_?time)?(_(in_)?(s|secs?|seconds|ms|frames?|h?h_mm_ss|m?m_ss))?"_s;
-        clip = find(u"file(_?(name|path))?|path (clip|video|recording)(_?(id|name|file))? id name"_s);
-        label = find(u"label|class(_?name)? action|activity|behaviou?r|gesture|category"_s);
-        start = find(u"(start|begin|onset|from)%1|first_frame|frame_start time(_s)?"_s.arg(unit));
-        end = find(u"(end|stop|offset|to)%1|last_frame|frame_end"_s.arg(unit));
+        const QString unit =
+            u"(_?time(stamp)?)?(_(in_)?(s|secs?|seconds|ms|msec|milliseconds|frames?|h?h_mm_ss|m?m_ss))?"_s;
+        clip =
+            find(u"((clip|video)_)?file(_?(name|path))?s?|path (clip|video|recording)(s|_?(id|name|file))? id name"_s);
+        label = find(
+            u"(label|class|action)_?name (action_)?(labels?|class(es)?) action|activity|behaviou?r|gesture|category"_s);
+        start = find(u"(t_?|time_)?(start|begin|onset|from)%1|first_frame|frame_start time(_s)?"_s.arg(unit));
+        end = find(u"(t_?|time_)?(end|stop|finish|offset|to)%1|last_frame|frame_end"_s.arg(unit));
         if (end < 0 && keys.value(start).startsWith(u"time")) start = -1; // more likely a time of day
         if (start < 0) return;
+        if (end < 0) duration = find(u"(duration|length)"_s + unit);
         tier = find(u"tier"_s);
         person = find(u"person"_s);
         text = find(u"text"_s);
@@ -41,26 +45,36 @@ struct Columns {
     }
 
     bool areEnough() const { return clip >= 0 && label >= 0; }
+    /// Without what the export puts before a field that is named like one of the sheet's own columns.
+    QString fieldOf(qsizetype column) const { return keys[column].mid(keys[column].startsWith(u"field_") ? 6 : 0); }
     bool isOther(qsizetype column) const {
-        return !keys[column].isEmpty() && !QList{clip, label, start, end, tier, person, text, note}.contains(column);
+        return !keys[column].isEmpty() &&
+               !QList{clip, label, start, end, duration, tier, person, text, note}.contains(column);
     }
 };
 
 class SheetReader {
 public:
-    explicit SheetReader(QByteArray text) : rows_(std::move(text)), columns_({}) {
-        if (!rows_.findHeader([&](const QStringList& row) { return (columns_ = Columns(row)).areEnough(); }))
-            fail(u"Its header must name a column clip, id or file, and one label or class."_s);
-        sheet_.namesTiers = columns_.tier >= 0;
+    explicit SheetReader(CsvRows rows) : rows_(std::move(rows)), columns_({}) {}
+
+    bool findHeader() {
+        return rows_.findHeader([&](const QStringList& row) { return (columns_ = Columns(row)).areEnough(); });
     }
 
     Annotations read() {
+        static const QRegularExpression start(u"(?<![a-z])(start|begin|onset)"_s),
+            end(u"(?<![a-z])(end|stop|finish)"_s);
+        if (columns_.end < 0 && columns_.duration < 0 && !columns_.keys.filter(start).isEmpty() &&
+            !columns_.keys.filter(end).isEmpty())
+            sheet_.notes << u"Its columns %1 were not read as times. If they are, name them start and end."_s.arg(
+                someOf(columns_.keys.filter(start) + columns_.keys.filter(end)));
+        sheet_.namesTiers = columns_.tier >= 0;
         while (rows_.advance()) {
             if (rows_.size() > columns_.keys.size()) rows_.requireSize(columns_.keys.size());
             if (rows_.text(columns_.label).isEmpty() && isFooter(rows_.text(0))) continue;
             if (rows_.text(columns_.clip).isEmpty()) rows_.reject(u"it names no clip"_s);
             AnnotatedClip& clip = sheet_.clip(rows_.text(columns_.clip).replace(u'\\', u'/'));
-            if (rows_.text(columns_.start).isEmpty() && rows_.text(columns_.end).isEmpty())
+            if (isBlank(columns_.start) && isBlank(columns_.end))
                 readLabel(clip);
             else
                 clip.intervals << readInterval();
@@ -69,6 +83,11 @@ public:
     }
 
 private:
+    bool isBlank(qsizetype column) const {
+        static const QRegularExpression blank(uR"((?i)\A(n/?a|nan|null|none|-)?\z)"_s);
+        return rows_.text(column).contains(blank);
+    }
+
     void readLabel(AnnotatedClip& clip) {
         const QStringList row = rows_.texts();
         if (labelRows_.value(clip.name, row) != row)
@@ -78,8 +97,8 @@ private:
         if (const QString note = row.value(columns_.note); !note.isEmpty()) clip.attributes[u"note"_s] = note;
         for (qsizetype column = 0; column < row.size(); ++column)
             if (columns_.isOther(column) && !row[column].isEmpty() &&
-                !builtInFieldNames().contains(columns_.keys[column]))
-                clip.attributes[columns_.keys[column]] = attributeValue(row[column]);
+                !builtInFieldNames().contains(columns_.fieldOf(column)))
+                clip.attributes[columns_.fieldOf(column)] = attributeValue(row[column]);
     }
 
     struct Moment {
@@ -89,7 +108,7 @@ private:
 
     Moment momentIn(qsizetype column) const {
         static const QRegularExpression frameNumber(uR"(\A(?:frame ?)?(\d{1,9})(?:[.,]0+)? ?(?:f|frames?)?\z)"_s),
-            namesFrame(u"(?<![a-z])f"_s);
+            namesFrame(u"(?<![a-z])f"_s), milliseconds(u"_(ms|msec|milliseconds)$"_s);
         const QString text = rows_.text(column).toLower(), key = columns_.keys[column];
         if (key.contains(u"frame") || text.contains(namesFrame)) {
             const QRegularExpressionMatch frame = frameNumber.match(text);
@@ -100,7 +119,7 @@ private:
             text.isEmpty() || secondsIn(text) ? secondsIn(text) : rows_.tryNumber(column);
         if (!seconds || !(std::abs(*seconds) < 1e9))
             rows_.reject(u"%1 under %2 is not a time such as 62.5, 1:02.5 or 1875f"_s.arg(inQuotes(text), key));
-        return {*seconds / (key.endsWith(u"_ms") && !text.contains(u':') ? 1000 : 1), false};
+        return {*seconds / (key.contains(milliseconds) && !text.contains(u':') ? 1000 : 1), false};
     }
 
     Interval readInterval() const {
@@ -110,8 +129,11 @@ private:
                           .text = rows_.text(columns_.text),
                           .note = rows_.text(columns_.note)};
         if (columns_.start < 0) rows_.reject(u"it has an end, and the sheet has no column start"_s);
-        const bool isPoint = rows_.text(columns_.end).isEmpty();
-        const Moment start = momentIn(columns_.start), end = isPoint ? start : momentIn(columns_.end);
+        const qsizetype last = std::max(columns_.end, columns_.duration);
+        const bool isPoint = isBlank(last);
+        const Moment start = momentIn(columns_.start);
+        Moment end = isPoint ? start : momentIn(last);
+        if (!isPoint && last == columns_.duration) end.value += start.value - (start.isFrame ? 1 : 0);
         if (start.isFrame != end.isFrame) rows_.reject(u"it starts and ends in different units"_s);
         if (end.value < start.value) rows_.reject(u"it ends before it starts"_s);
         if (start.isFrame) {
@@ -121,8 +143,9 @@ private:
             interval.endUs = microsecondsOf(end.value);
         }
         for (qsizetype column = 0; column < std::min(rows_.size(), columns_.keys.size()); ++column)
-            if (columns_.isOther(column) && !rows_.text(column).isEmpty())
-                interval.fields[columns_.keys[column]] = QJsonValue::fromVariant(attributeValue(rows_.text(column)));
+            if (const QString text = rows_.text(column); columns_.isOther(column) && !text.isEmpty())
+                interval.fields[columns_.fieldOf(column)] =
+                    attributeValue(text).toString() == text ? QJsonValue::fromVariant(attributeValue(text)) : text;
         return interval;
     }
 
@@ -182,12 +205,17 @@ constexpr Holds everything{.clipLabels = true,
                            .persons = true,
                            .notes = true,
                            .fields = true,
-                           .points = true};
+                           .points = true,
+                           .texts = true};
 
 } // namespace
 
 Annotations readSheet(const QString& path) {
-    return SheetReader(readBytes(path, 2) == "PK" ? readWorkbook(path) : readText(path)).read();
+    const bool isWorkbook = readBytes(path, 2) == "PK";
+    for (const QByteArray& text : isWorkbook ? readWorkbook(path) : QList{readText(path)})
+        if (SheetReader reader(isWorkbook ? CsvRows(text, '\t') : CsvRows(text)); reader.findHeader())
+            return reader.read();
+    fail(u"Its header must name a column clip, id or file, and one label or class."_s);
 }
 
 Importer sheetImporter() {

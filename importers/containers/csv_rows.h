@@ -17,6 +17,7 @@ public:
     enum class Spaces : bool { NeverPart, MayPart };
 
     explicit CsvRows(QByteArray text, Spaces spaces = Spaces::NeverPart);
+    CsvRows(QByteArray text, char delimiter) : text_(std::move(text)), delimiter_(delimiter) {}
 
     /// The next lines of a long file.
     void continueWith(QByteArray text);

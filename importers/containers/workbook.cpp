@@ -19,21 +19,16 @@ public:
         readStyles();
     }
 
-    QByteArray firstSheet() const {
-        QString text;
-        qint64 line = 0;
-        for (const QDomElement& row : childrenOf(rootOf(firstSheetPath()).firstChildElement(u"sheetData"_s))) {
-            // Empty rows are left out of the file, and errors should name the row that the user sees.
-            for (++line; line < std::min(row.attribute(u"r"_s).toInt(), 1 << 20); ++line)
-                text += u'\n';
-            QStringList fields;
-            for (const QDomElement& cell : childrenOf(row, u"c"_s)) {
-                fields.resize(std::max(fields.size(), columnOf(cell)));
-                fields << csvField(valueOf(cell));
-            }
-            text += fields.join(u'\t') + u"\t\n"_s;
-        }
-        return text.toUtf8();
+    QList<QByteArray> sheets() const {
+        QList<QByteArray> all;
+        for (const QDomElement& sheet : childrenOf(rootOf(u"xl/workbook.xml"_s).firstChildElement(u"sheets"_s)))
+            for (const QDomElement& link : childrenOf(rootOf(u"xl/_rels/workbook.xml.rels"_s)))
+                if (link.attribute(u"Id"_s) == sheet.attribute(u"r:id"_s) &&
+                    sheet.attribute(u"state"_s, u"visible"_s) == u"visible") {
+                    const QString target = link.attribute(u"Target"_s);
+                    all << tableOf(rootOf(target.startsWith(u'/') ? target.mid(1) : u"xl/"_s + target));
+                }
+        return all;
     }
 
 private:
@@ -69,19 +64,41 @@ private:
             showsTime_ << times.contains(style.attribute(u"numFmtId"_s).toInt());
     }
 
-    QString firstSheetPath() const {
-        for (const QDomElement& sheet : childrenOf(rootOf(u"xl/workbook.xml"_s).firstChildElement(u"sheets"_s)))
-            for (const QDomElement& link : childrenOf(rootOf(u"xl/_rels/workbook.xml.rels"_s)))
-                if (link.attribute(u"Id"_s) == sheet.attribute(u"r:id"_s) &&
-                    sheet.attribute(u"state"_s, u"visible"_s) == u"visible") {
-                    const QString target = link.attribute(u"Target"_s);
-                    return target.startsWith(u'/') ? target.mid(1) : u"xl/"_s + target;
+    /// A cell that is merged downwards gives its value to each of its rows.
+    QByteArray tableOf(const QDomElement& sheet) const {
+        QHash<QString, int> lastRows;
+        for (const QDomElement& merged : childrenOf(sheet.firstChildElement(u"mergeCells"_s)))
+            lastRows[merged.attribute(u"ref"_s).section(u':', 0, 0)] =
+                merged.attribute(u"ref"_s).section(u':', 1).remove(QRegularExpression(u"[A-Z]"_s)).toInt();
+        QMap<qsizetype, std::pair<QString, int>> carried; // by column, with its last row
+        QString text;
+        qint64 line = 0;
+        for (const QDomElement& row : childrenOf(sheet.firstChildElement(u"sheetData"_s))) {
+            // Empty rows are left out of the file, and errors should name the row that the user sees.
+            for (++line; line < std::min(row.attribute(u"r"_s).toInt(), 1 << 20); ++line)
+                text += u'\n';
+            QStringList fields;
+            for (const QDomElement& cell : childrenOf(row, u"c"_s)) {
+                fields.resize(std::max(fields.size(), columnOf(cell)));
+                fields << csvField(valueOf(cell));
+                if (const int last = lastRows.value(cell.attribute(u"r"_s)); last > line)
+                    carried[fields.size() - 1] = {fields.last(), last};
+            }
+            for (const auto& [column, value] : carried.asKeyValueRange())
+                if (line <= value.second) {
+                    fields.resize(std::max(fields.size(), column + 1));
+                    fields[column] = value.first;
                 }
-        fail(u"The workbook has no sheet."_s);
+            text += fields.join(u'\t') + u"\t\n"_s;
+        }
+        return text.toUtf8();
     }
 
     QString valueOf(const QDomElement& cell) const {
         const QString type = cell.attribute(u"t"_s, u"n"_s), value = cell.firstChildElement(u"v"_s).text();
+        if (type == u"n" && value.isEmpty() && !cell.firstChildElement(u"f"_s).isNull())
+            fail(u"The formula in %1 has no value yet. Open the workbook in a spreadsheet, and save it."_s.arg(
+                cell.attribute(u"r"_s)));
         if (type == u"s") return shared_.value(value.toInt());
         if (type == u"inlineStr") return textOf(cell.firstChildElement(u"is"_s));
         if (type == u"b") return value == u"1" ? u"yes"_s : u"no"_s;
@@ -131,8 +148,8 @@ QByteArray sheetOf(const QList<QStringList>& rows, const QList<qsizetype>& numbe
 
 } // namespace
 
-QByteArray readWorkbook(const QString& path) {
-    return Workbook(path).firstSheet();
+QList<QByteArray> readWorkbook(const QString& path) {
+    return Workbook(path).sheets();
 }
 
 void writeWorkbook(const QString& path, const QList<QStringList>& rows, const QList<qsizetype>& numberColumns) {

@@ -4,9 +4,9 @@
 
 namespace kinelens {
 
-/// The first visible sheet of an .xlsx file, as text with tabs between its fields. A cell that shows a time of day or
+/// Each visible sheet of an .xlsx file, as text with tabs between its fields. A cell that shows a time of day or
 /// a duration gives H:MM:SS.s.
-QByteArray readWorkbook(const QString& path);
+QList<QByteArray> readWorkbook(const QString& path);
 
 /// One sheet. The cells of `numberColumns` are numbers below the first row, and all others are text.
 void writeWorkbook(const QString& path, const QList<QStringList>& rows, const QList<qsizetype>& numberColumns);

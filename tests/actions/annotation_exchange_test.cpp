@@ -48,6 +48,40 @@ class AnnotationExchangeTest : public QObject {
 private Q_SLOTS:
     void init() { folder_ = std::make_unique<QTemporaryDir>(); }
 
+    void importingAnOldExportUndoesNoEdit() {
+        const Project project = videos(u"p"_s);
+        mark(project, u"my 1"_s, u"walk"_s, 0.4, 0.8, {.note = u"1,2,3,4,5,6,7,8,9,"_s.repeated(9)});
+        const QString gone = mark(project, u"my 1"_s, u"sit"_s, 1, 1.2), file = exported(project, u"xlsx"_s).first;
+        applyChanges(project, classChanges(project, u"walk"_s, ClassPart::Name, u"walking"_s));
+        applyChanges(project, {Change{Topic::Interval, u"my 1"_s, gone}});
+        const QStringList before = contentsOf(project);
+        QVERIFY(importPaths(project, {file}).problems.isEmpty());
+        QCOMPARE(contentsOf(project), before);
+    }
+
+    void aRowForAnotherFolderLabelsNothing() {
+        const Project project = videos(u"p"_s);
+        const QString sheet = put(path(u"labels.csv"_s), "file,class,class_name,t_start,duration (msec)\n"
+                                                         "videos/my 1.mp4,0,wave,1,500\nother/my 1.mp4,1,kick,0,100\n");
+        QCOMPARE(importPaths(project, {sheet}).unmatched, QStringList{u"other/my 1.mp4"_s});
+        const Catalog catalog = loadCatalog(project);
+        const QList<Interval>& intervals = catalog.clip(u"my 1"_s).intervals;
+        QCOMPARE(intervals.size(), 1);
+        QCOMPARE(catalog.className(intervals[0].label), u"wave"_s);
+        QCOMPARE(intervals[0].endUs, 1'500'000);
+    }
+
+    void aDataSetIsCutAtOneTier() {
+        const Project project = videos(u"p"_s);
+        mark(project, u"my 1"_s, u"left"_s, 0.4, 0.8, {.tier = u"hand"_s});
+        mark(project, u"my 1"_s, u"right"_s, 1, 1.4, {.tier = u"hand"_s});
+        mark(project, u"my 1"_s, u"sit"_s, 0.4, 0.8, {.tier = u"posture"_s});
+        const ExportResult result = exported(project, u"folders"_s).second;
+        QCOMPARE(result.clips, 2);
+        VERIFY_CONTAINS(result.losses.join(u' '), "1 interval on other tiers");
+        QCOMPARE(exported(project, u"elan"_s).second.clips, 2); // also the one that nobody has labelled
+    }
+
     void everyRealFileImportsAndSurvivesEveryExport() {
         const QString folder = realData(u"video/annotations"_s);
         if (folder.isEmpty()) return;

@@ -7,10 +7,26 @@ namespace kinelens {
 Marking::Marking(Editor& editor) : editor_(editor), current_(editor.current()) {
     connect(&editor.project(), &OpenProject::labelsChanged, this, &Marking::layOut);
     connect(&current_, &CurrentClip::selectionChanged, this, &Marking::followSelection);
-    connect(&current_, &CurrentClip::changed, this, [this] {
-        openedAt_.reset();
-        layOut();
-    });
+    connect(&current_, &CurrentClip::changed, this, &Marking::leaveClip);
+    layOut();
+}
+
+bool Marking::canMark() const {
+    return current_.isOpen() || (current_.clip() != nullptr && !current_.clip()->streams.isEmpty());
+}
+
+void Marking::leaveClip() {
+    // The playhead is still that clip's.
+    if (const auto beginUs = std::exchange(openedAt_, std::nullopt); beginUs && *beginUs < playhead().timeUs()) {
+        const Interval interval{.tier = tier_.name,
+                                .beginUs = *beginUs,
+                                .endUs = playhead().edgeBeside(playhead().timeUs(), 1),
+                                .id = newUuid(),
+                                .person = tier_.person};
+        editor_.perform(u"marking an interval"_s, std::bind_back(markChanges, openedIn_, interval, QString()));
+        Q_EMIT editor_.project().failed(
+            u"The interval that was open in %1 ends where you left it, and has no class yet."_s.arg(openedIn_));
+    }
     layOut();
 }
 
@@ -51,23 +67,24 @@ void Marking::addTierForEachPerson() {
 }
 
 void Marking::open() {
-    if (!current_.isOpen()) return;
-    openedAt_ = playhead().timeUs();
+    if (!canMark()) return;
+    openedAt_ = nowUs();
+    openedIn_ = current_.id();
     current_.selectInterval({});
     Q_EMIT changed();
 }
 
 void Marking::close(const QString& className) {
-    if (!openedAt_) return;
-    const qint64 startUs = *openedAt_, nowUs = playhead().timeUs();
+    if (!openedAt_ || !current_.isOpen()) return;
+    const qint64 startUs = *openedAt_;
     // Playback that has looped since must not turn it into all that lay before.
-    const qint64 lastUs = playhead().isPlaying() && nowUs < startUs ? playhead().frameTimes().back() : nowUs;
+    const qint64 lastUs = playhead().isPlaying() && nowUs() < startUs ? playhead().frameTimes().back() : nowUs();
     openedAt_.reset();
     add(std::min(startUs, lastUs), playhead().edgeBeside(std::max(startUs, lastUs), 1), className);
 }
 
 void Marking::add(qint64 beginUs, qint64 endUs, const QString& className) {
-    if (!current_.isOpen()) return;
+    if (!canMark()) return;
     const Interval interval{
         .tier = tier_.name, .beginUs = beginUs, .endUs = endUs, .id = newUuid(), .person = tier_.person};
     useTier(Tier::of(interval));
@@ -166,15 +183,15 @@ void Marking::nudge(End end, int frames) {
 void Marking::split() {
     // With nothing selected, the one under the playhead.
     QString id = current_.intervalId();
-    const qint64 nowUs = playhead().timeUs();
+    const auto isUnder = [this](const Interval& interval) {
+        return interval.beginUs < nowUs() && nowUs() < interval.endUs;
+    };
     for (const auto [index, line] : layout_.rowOf(tier_)->placed)
-        if (const Interval& interval = layout_.intervals.at(index);
-            id.isEmpty() && interval.beginUs < nowUs && nowUs < interval.endUs)
-            id = interval.id;
+        if (const Interval& interval = layout_.intervals.at(index); id.isEmpty() && isUnder(interval)) id = interval.id;
     if (id.isEmpty()) return;
     const QString later = newUuid();
-    editor_.perform(u"splitting an interval"_s, std::bind_back(splitChanges, current_.id(), id, nowUs, later));
-    current_.selectInterval(later);
+    editor_.perform(u"splitting an interval"_s, std::bind_back(splitChanges, current_.id(), id, nowUs(), later));
+    if (current_.interval() == nullptr || isUnder(*current_.interval())) current_.selectInterval(later);
 }
 
 void Marking::join() {

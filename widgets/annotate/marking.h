@@ -28,7 +28,7 @@ public:
     /// After the frame in view.
     void close(const QString& className = {});
     void add(qint64 beginUs, qint64 endUs, const QString& className = {});
-    void addPoint() { add(playhead().timeUs(), playhead().timeUs()); }
+    void addPoint() { add(nowUs(), nowUs()); }
     /// Gives up the interval that is being marked, or else the selection.
     void cancel();
 
@@ -52,6 +52,10 @@ Q_SIGNALS:
 
 private:
     Playhead& playhead() const { return current_.playhead(); }
+    /// A clip that is still opening will be at its start.
+    qint64 nowUs() const { return current_.isOpen() ? playhead().timeUs() : 0; }
+    bool canMark() const;
+    void leaveClip();
     void layOut();
     void followSelection();
     bool alter(const QString& title, const std::function<void(Interval&)>& change);
@@ -62,6 +66,7 @@ private:
     Tier tier_;
     QList<Tier> used_;
     std::optional<qint64> openedAt_;
+    QString openedIn_;
 };
 
 } // namespace kinelens

@@ -15,6 +15,7 @@ ExportDialog::ExportDialog(OpenProject& project, BackgroundWork& work, QWidget* 
       path_(form()->addText(u"To"_s, u"a file or a folder, as the format needs"_s,
                             {{u"Choose…"_s, [this] { choosePath(); }}})),
       where_(form()->addText(u"Clips"_s, u"all, or a query: subject in (2, 4)"_s)),
+      tier_(form()->addText(u"Cut at tier"_s, u"the one with most intervals"_s)),
       whole_(new QCheckBox(u"Keep clips whole, and do not cut them at their intervals"_s)),
       overwrite_(new QCheckBox(u"Allow overwriting"_s)) {
     for (const ExportFormat& format : exportFormats())
@@ -26,9 +27,12 @@ ExportDialog::ExportDialog(OpenProject& project, BackgroundWork& work, QWidget* 
         form()->addRow(QString(), box);
         connect(box, &QCheckBox::toggled, this, &ExportDialog::recheck);
     }
-    connect(format_, &QComboBox::currentIndexChanged, this,
-            [this] { whole_->setEnabled(exportFormats().get(choiceOf(format_)).isDataSet); });
+    connect(format_, &QComboBox::currentIndexChanged, this, [this] {
+        whole_->setEnabled(exportFormats().get(choiceOf(format_)).isDataSet);
+        tier_->setEnabled(whole_->isEnabled());
+    });
     whole_->setEnabled(false);
+    tier_->setEnabled(false);
     choose(format_, u"sheet"_s);
     body()->addLayout(form());
     resize(600, sizeHint().height());
@@ -48,7 +52,8 @@ ExportRequest ExportDialog::request() const {
             .format = choiceOf(format_),
             .where = where_->text(),
             .overwrite = overwrite_->isChecked(),
-            .whole = whole_->isChecked()};
+            .whole = whole_->isChecked(),
+            .tier = tier_->text().trimmed()};
 }
 
 JobDialog::Trial ExportDialog::trial() const {

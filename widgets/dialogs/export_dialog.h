@@ -22,6 +22,7 @@ private:
     QComboBox* format_;
     QLineEdit* path_;
     QLineEdit* where_;
+    QLineEdit* tier_;
     QCheckBox* whole_;
     QCheckBox* overwrite_;
 };
