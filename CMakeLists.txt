@@ -14,7 +14,7 @@ if(NOT MSVC)
     add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 endif()
 
-find_package(Qt6 6.10 REQUIRED COMPONENTS Core Gui Network Widgets Xml)
+find_package(Qt6 6.10 REQUIRED COMPONENTS Core Gui Network Svg Widgets Xml)
 find_package(HighFive REQUIRED)
 # HDF5 passes on the flags that it was built with, which the shared precompiled header would then not match.
 set_target_properties(HDF5::HDF5 hdf5::hdf5 PROPERTIES INTERFACE_COMPILE_DEFINITIONS "")

@@ -25,6 +25,17 @@ kinelens_library(kinelens_actions
     demo/synthetic_body.cpp
     demo/synthetic_camera.cpp
     demo/synthetic_events.cpp
+    explain/explain.cpp
+    explain/inspector.cpp
+    explain/portions.cpp
+    findings/class_findings.cpp
+    findings/cross_check.cpp
+    findings/explanation_findings.cpp
+    findings/faults.cpp
+    findings/likeness.cpp
+    findings/run_findings.cpp
+    findings/slices.cpp
+    findings/study.cpp
     import/bundled_labels.cpp
     import/clip_ids.cpp
     import/excerpts.cpp
@@ -34,6 +45,10 @@ kinelens_library(kinelens_actions
     import/list_files.cpp
     import/list_recordings.cpp
     import/read_recording.cpp
+    results/import_model.cpp
+    results/import_scores.cpp
+    results/run_classes.cpp
+    results/score_rows.cpp
     sweep/comparisons.cpp
     sweep/sweep.cpp
     sweep/sweep_plan.cpp

@@ -1,6 +1,7 @@
 #include "actions/ensemble.h"
 
 #include "core/pieces.h"
+#include "core/skeleton/recorded_skeletons.h"
 #include "core/store/state_store.h"
 
 namespace kinelens {
@@ -24,19 +25,67 @@ void Ensemble::add(const Project& project, const StoredRun& run, double weight, 
         add(project, StoredRun::getFinished(project, part.run), weight * part.weight, depth + 1);
 }
 
-Inspection Ensemble::runOn(const QList<Input>& inputs, bool explain, const JobContext& job) const {
-    const QList<ActionClass>& classes = members_.front().model.record.classes;
-    std::vector<float> sum(classes.size());
-    Inspection inspection;
+Ensemble::Prepared Ensemble::prepare(const QList<Input>& inputs, const JobContext& job) const {
+    Prepared prepared;
     for (const auto& [name, weight, model] : members_) {
         auto input = inputs.end();
         for (const QString& kind : model.model->kindsFor(model.record.recipe.input))
-            if (input == inputs.end()) input = std::ranges::find(inputs, kind, &Input::kind);
+            if (input == inputs.end())
+                input = std::ranges::find(inputs, kind, [](const Input& one) { return one.info.kind; });
         if (input == inputs.end()) fail(u"It lacks %1."_s.arg(streamKinds().get(model.model->streamKind).noun));
-        if (const QString objection = model.pipeline->objection(input->details); !objection.isEmpty()) fail(objection);
+        if (const QString objection = model.pipeline->objection(input->info.details); !objection.isEmpty())
+            fail(objection);
         const auto stream = input->open();
-        const auto sample = model.pipeline->prepareFor(*model.network, *stream, job);
-        const NamedArrays outputs = model.infer({{.sample = sample}}, explain, job);
+        prepared << Taken{input->info, stream, model.pipeline->prepareFor(*model.network, *stream, job)};
+    }
+    return prepared;
+}
+
+Array Ensemble::directionOf(const Contrast& contrast) const {
+    Array direction;
+    if (contrast.forClass.isEmpty()) return direction;
+    const qsizetype count = members_.front().model.record.classes.size();
+    direction = Array::filled({count});
+    for (const float sign : {1.0F, -1.0F}) {
+        const std::vector side(std::from_range,
+                               std::views::iota(qsizetype{0}, count) | std::views::filter([&](qsizetype index) {
+                                   const QString& id = folding_.classes().at(folding_.indexOf(index)).id;
+                                   if (sign > 0 || contrast.againstClass.isEmpty())
+                                       return (id == contrast.forClass) == (sign > 0);
+                                   return id == contrast.againstClass;
+                               }));
+        if (side.empty()) refuse(u"The run never learned that class."_s);
+        for (const qsizetype index : side)
+            direction.values()[index] += sign / static_cast<float>(side.size());
+    }
+    return direction;
+}
+
+QList<Guess> Ensemble::guessWithout(Prepared clip, const Mask& mask, const JobContext& job) const {
+    const auto touches = [&](const Taken& taken) {
+        return std::ranges::any_of(mask.items, [&](const Hidden& hidden) {
+            return taken.info.kind == skeletonKindName ? hidden.area.isNull() : hidden.bodyPart.isEmpty();
+        });
+    };
+    if (!mask.isEmpty() && std::ranges::none_of(clip, touches))
+        refuse(clip.first().info.kind == skeletonKindName
+                   ? u"The run looks at skeletons, which have body parts and no areas."_s
+                   : u"The run looks at pictures or events, which have areas and no body parts."_s);
+    for (const auto& [member, taken] : std::views::zip(members_, clip))
+        if (touches(taken))
+            taken.sample = member.model.pipeline->hide(*member.model.network, *taken.sample, *taken.stream,
+                                                       mask.onClockOf(taken.info), job);
+    return runOn(clip, false, job).guesses;
+}
+
+Inspection Ensemble::runOn(const Prepared& clip, bool explain, const JobContext& job, const Contrast& contrast) const {
+    std::vector<float> sum(members_.front().model.record.classes.size());
+    const Array direction = directionOf(contrast);
+    Inspection inspection;
+    for (const auto& [member, taken] : std::views::zip(members_, clip)) {
+        const auto& [name, weight, model] = member;
+        const auto& [info, stream, sample] = taken;
+        const NamedArrays outputs = model.infer({{.sample = sample}}, explain, job, direction);
         for (std::size_t index = 0; index < sum.size(); ++index)
             sum[index] += weight * arrayNamed(outputs, "logits").values()[index];
         if (!explain) continue;
@@ -46,16 +95,18 @@ Inspection Ensemble::runOn(const QList<Input>& inputs, bool explain, const JobCo
             layers.first().title = name;
         }
         for (Explanation& layer : layers) {
-            layer.kind = input->kind;
+            layer.kind = info.kind;
+            if (!contrast.forClass.isEmpty())
+                layer.measure = layer.partSpans.empty() ? u"evidence (logit)"_s : u"evidence (Grad-CAM)"_s;
             for (Explanation::ClassCurve& curve : layer.curves)
                 curve.name = folding_.classes().at(folding_.indexOf(curve.index)).name;
         }
         inspection.layers << layers;
         if (!inspection.inputs.isEmpty()) continue;
         inspection.inputs = model.pipeline->views(*sample, *stream);
-        inspection.inputKind = input->kind;
+        inspection.inputKind = info.kind;
     }
-    inspection.guesses = topGuesses(folding_.fold(sum), folding_.classes());
+    inspection.guesses = topGuesses(folding_.fold(sum), folding_.classes(), folding_.classes().size());
     return inspection;
 }
 

@@ -86,12 +86,7 @@ void fuse(const Project& project, const FuseRequest& request, JobContext& job) {
     const RunRecord record = planFusion(project, request);
     const Scores scores = sumScores(project, request.parts);
     job.stopIfCancelled();
-    // One transaction, so that nobody sees a fusion without its scores.
-    project.database().write([&] {
-        StoredRun run = StoredRun::create(project, request.run, record);
-        run.saveScores(scores);
-        run.setState(project, RunState::Finished);
-    });
+    StoredRun::createFinished(project, request.run, record, scores);
 }
 
 Scores sumScores(const Project& project, const QList<RunPart>& parts) {

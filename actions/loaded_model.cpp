@@ -8,6 +8,25 @@ namespace {
 
 constexpr std::size_t memoryBudget = std::size_t{2} << 30U;
 
+/// A network that also gets a direction with each input, so that no pipeline has to pass one on.
+class Directed final : public engine::Network {
+public:
+    Directed(engine::Network& network, const Array& direction) : network_(network), direction_(direction) {}
+
+    std::int64_t parameterCount() const override { return network_.parameterCount(); }
+    NamedArrays weights() const override { return network_.weights(); }
+    void setWeights(const NamedArrays& weights) override { network_.setWeights(weights); }
+    NamedArrays infer(const NamedArrays& inputs, bool explain, const engine::StopRequested& stop) override {
+        NamedArrays directed = inputs;
+        directed["direction"] = direction_;
+        return network_.infer(directed, explain, stop);
+    }
+
+private:
+    engine::Network& network_;
+    const Array& direction_;
+};
+
 } // namespace
 
 LoadedModel LoadedModel::untrained(RunRecord record) {
@@ -19,7 +38,10 @@ LoadedModel LoadedModel::untrained(RunRecord record) {
 }
 
 LoadedModel LoadedModel::of(const StoredRun& run) {
-    LoadedModel model = untrained(run.record());
+    RunRecord record = run.record();
+    if (record.holdsOnlyScores())
+        refuse(u"The run %1 holds only scores, and no network to ask."_s.arg(inQuotes(run.name())));
+    LoadedModel model = untrained(std::move(record));
     model.network->setWeights(run.weights());
     return model;
 }
@@ -32,8 +54,10 @@ const StreamInfo* LoadedModel::streamOf(const Project& project, const Clip& clip
                : nullptr;
 }
 
-NamedArrays LoadedModel::infer(std::vector<Showing> batch, bool explain, const JobContext& job) const {
-    NamedArrays outputs = pipeline->infer(*network, batch, explain, job);
+NamedArrays LoadedModel::infer(std::vector<Showing> batch, bool explain, const JobContext& job,
+                               const Array& direction) const {
+    Directed directed(*network, direction);
+    NamedArrays outputs = pipeline->infer(direction.values().empty() ? *network : directed, batch, explain, job);
     const std::span logits = outputs.at("logits").values();
     for (int sampling = 1; sampling < record.recipe.settings[u"test_samplings"].toInt(); ++sampling) {
         // The same for every clip, so that its scores do not depend on its batch.

@@ -21,7 +21,9 @@ struct LoadedModel {
     const StreamInfo* streamOf(const Project& project, const Clip& clip) const;
 
     /// The network's outputs. The logits are the mean over the run's test samplings; the rest is of the plain samples.
-    NamedArrays infer(std::vector<Showing> batch, bool explain, const JobContext& job) const;
+    /// With a direction among the classes, it explains by the evidence for that.
+    NamedArrays infer(std::vector<Showing> batch, bool explain, const JobContext& job,
+                      const Array& direction = {}) const;
 };
 
 /// Some clips, as one model's pipeline prepares them. They are kept in memory as far as a budget allows, and read

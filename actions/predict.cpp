@@ -16,7 +16,7 @@ void scoreMissingClips(const Project& project, const Catalog& catalog, const Sto
     QList<const Clip*> missing;
     for (const Clip& clip : catalog.clips())
         if (!scored.contains(clip.id)) missing << &clip;
-    if (missing.isEmpty()) return;
+    if (missing.isEmpty() || run.model() == scoresModelName) return;
 
     if (const QList<RunPart> parts = run.record().parts; !parts.isEmpty()) {
         for (const RunPart& part : parts)
@@ -43,9 +43,9 @@ void scoreMissingClips(const Project& project, const Catalog& catalog, const Sto
 
 QList<Guess> guessesForFile(const Ensemble& ensemble, const FoundFile& file, JobContext& job) {
     Recording recording = file.read({.onRows = [&](qint64) { job.stopIfCancelled(); }});
-    Ensemble::Input input{.kind = recording.kind, .details = recording.details};
+    Ensemble::Input input{{.kind = recording.kind, .details = recording.details}};
     input.open = [stream = openStream(std::move(recording))] { return stream; };
-    return ensemble.runOn({input}, false, job).guesses;
+    return ensemble.runOn(ensemble.prepare({input}, job), false, job).guesses.mid(0, 5);
 }
 
 } // namespace
@@ -98,20 +98,6 @@ Predictions predictFiles(const Project& project, const QString& runName, const Q
         job.report({.stage = u"Scoring"_s, .done = index + 1, .total = found.files.size()});
     }
     return all;
-}
-
-Inspection Inspector::inspect(const Project& project, const StoredRun& run, const Clip& clip, JobContext& job) {
-    if (run_ != run) {
-        // One thread is enough for one clip, and leaves the others to training.
-        loadEngine().setThreadCount(1);
-        ensemble_ = std::make_shared<Ensemble>(project, run);
-        run_ = run;
-    }
-    ensemble_->followClasses(project);
-    QList<Ensemble::Input> inputs;
-    for (const StreamInfo& stream : clip.streams)
-        inputs << Ensemble::Input{stream.kind, stream.details, [&] { return project.openStream(stream); }};
-    return ensemble_->runOn(inputs, !clip.piece, job);
 }
 
 } // namespace kinelens

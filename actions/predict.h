@@ -3,7 +3,6 @@
 #include "actions/import/find_files.h"
 #include "core/runs/run_results.h"
 #include "core/store/run_store.h"
-#include "models/pipeline.h"
 
 namespace kinelens {
 
@@ -23,25 +22,5 @@ Predictions predictClips(const Project& project, const QString& runName, JobCont
 /// Files, or folders of them, which stay outside the project.
 Predictions predictFiles(const Project& project, const QString& runName, const QStringList& paths,
                          const ReadOptions& options, JobContext& job);
-
-struct Inspection {
-    QList<Guess> guesses;
-    QList<Explanation> layers;
-    QList<InputView> inputs;
-    QString inputKind;
-};
-
-class Ensemble;
-
-/// Runs one clip at a time, for the window. It keeps the last run's networks loaded, and belongs to one thread. A piece
-/// of a clip gets only its scores.
-class Inspector {
-public:
-    Inspection inspect(const Project& project, const StoredRun& run, const Clip& clip, JobContext& job);
-
-private:
-    std::optional<StoredRun> run_;
-    std::shared_ptr<Ensemble> ensemble_;
-};
 
 } // namespace kinelens

@@ -1,17 +1,18 @@
 find_package(CLI11 REQUIRED)
 find_package(indicators REQUIRED)
 
-kinelens_library(kinelens_cli
+kinelens_widgets_library(kinelens_cli
     cli/annotation_commands.cpp
     cli/clip_commands.cpp
     cli/command_line.cpp
     cli/console.cpp
     cli/review_commands.cpp
     cli/run_commands.cpp
+    cli/study_commands.cpp
     cli/sweep_command.cpp
     cli/train_help.cpp
 )
-target_link_libraries(kinelens_cli PUBLIC kinelens_actions PRIVATE CLI11::CLI11 indicators::indicators)
+target_link_libraries(kinelens_cli PUBLIC kinelens_actions PRIVATE kinelens_widgets CLI11::CLI11 indicators::indicators)
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS KINELENS_VERSION="${PROJECT_VERSION}")
 
 kinelens_widgets_library(kinelens_window

@@ -2,7 +2,7 @@
 #include "app/cli/console.h"
 #include "app/window/run_window.h"
 
-#include <QCoreApplication>
+#include <QApplication>
 
 #include <clocale>
 
@@ -28,7 +28,10 @@ ExitCode run(int argc, char** argv) {
 
     if (const auto* call = std::get_if<RunCommand>(&request)) {
         int qtArgumentCount = 1; // ours are not for Qt to read
-        const QCoreApplication application(qtArgumentCount, argv);
+        if (call->draws) qputenv("QT_QPA_PLATFORM", "offscreen");
+        const std::unique_ptr<QCoreApplication> application =
+            call->draws ? std::make_unique<QApplication>(qtArgumentCount, argv)
+                        : std::make_unique<QCoreApplication>(qtArgumentCount, argv);
         std::setlocale(LC_NUMERIC, "C");
         return call->command(call->arguments);
     }

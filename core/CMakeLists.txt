@@ -61,13 +61,16 @@ kinelens_library(kinelens_core
     query/tokens.cpp
     runs/class_folding.cpp
     runs/evaluation.cpp
+    runs/feature_map.cpp
     runs/run.cpp
     runs/run_results.cpp
+    runs/table.cpp
     skeleton/body_parts.cpp
     skeleton/layout.cpp
     skeleton/picture_placing.cpp
     skeleton/recorded_skeletons.cpp
     skeleton/skeleton_stream.cpp
+    skeleton/tracking.cpp
     skeleton/upright.cpp
     store/array_store.cpp
     store/cache.cpp
@@ -83,6 +86,7 @@ kinelens_library(kinelens_core
     store/safetensors.cpp
     streams/explanation.cpp
     streams/fingerprint.cpp
+    streams/mask.cpp
     streams/stream.cpp
     streams/waveform.cpp
     video/codecs.cpp
@@ -91,7 +95,7 @@ kinelens_library(kinelens_core
     video/video_stream.cpp
 )
 kinelens_hot_sources(events/downsampling.cpp events/event_graph.cpp events/event_summary.cpp
-    flow/computed_flow.cpp flow/flow_image.cpp flow/tvl1.cpp flow/tvl1_kernels.cpp)
+    flow/computed_flow.cpp flow/flow_image.cpp flow/tvl1.cpp flow/tvl1_kernels.cpp runs/feature_map.cpp)
 set_source_files_properties(flow/tvl1_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 kinelens_module_loader(flow/video_flow.cpp kinelens_dis)
 kinelens_module_loader(video/codecs.cpp kinelens_codecs)

@@ -62,6 +62,10 @@ kinelens_library(kinelens_importers
     ${generated}/aedat4_generated.h
     naming/dataset.cpp
     naming/name_pattern.cpp
+    scores/columns.cpp
+    scores/pickle_columns.cpp
+    scores/score_file.cpp
+    scores/text_columns.cpp
     skeleton/alphapose.cpp
     skeleton/body_tracks.cpp
     skeleton/bvh.cpp

@@ -11,6 +11,9 @@ kinelens_library(kinelens_models
     events/image_pipeline.cpp
     skeleton/body_graph.cpp
     skeleton/preprocessing.cpp
+    skeleton/published/checkpoint.cpp
+    skeleton/published/published_input.cpp
+    skeleton/published/published_pipeline.cpp
     skeleton/six_stream.cpp
     skeleton/skeleton_explanation.cpp
     skeleton/skeleton_models.cpp

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/streams/explanation.h"
-#include "core/streams/stream.h"
+#include "core/streams/mask.h"
 #include "models/engine/engine.h"
 
 namespace kinelens {
@@ -39,6 +39,9 @@ public:
     virtual NamedArrays collate(std::span<const Showing> batch) const = 0;
     /// From the network's outputs for a batch of this one sample: for all layers together, then for each.
     virtual QList<Explanation> explain(const Sample& sample, const NamedArrays& outputs) const = 0;
+    /// The sample without what the mask covers, on its stream's clock. The rest stays placed and scaled as it was.
+    virtual std::shared_ptr<const Sample> hide(engine::Network& network, const Sample& sample, const Stream& stream,
+                                               const Mask& mask, const JobContext& job) const = 0;
     /// The sample as streams of the same kind and clock as the one that it came from.
     virtual QList<InputView> views(const Sample& sample, const Stream& stream) const = 0;
 

@@ -43,7 +43,9 @@ kinelens_tests(plain_tests core
     actions/ensemble_test.cpp
     actions/event_projects_test.cpp
     actions/export_test.cpp
+    actions/findings_test.cpp
     actions/import_test.cpp
+    actions/outside_runs_test.cpp
     actions/proposals_test.cpp
     actions/streams_in_step_test.cpp
     actions/training_test.cpp
@@ -61,7 +63,7 @@ kinelens_tests(engine_tests core support/plain_main.cpp models/engine_test.cpp m
 target_link_libraries(engine_tests PRIVATE kinelens_engine torch ${RAPIDCHECK_LIBRARY})
 
 kinelens_tests(window_tests widgets support/window_main.cpp widgets/charts_test.cpp app/event_window_test.cpp
-    app/annotation_window_test.cpp app/main_loop_test.cpp app/video_window_test.cpp)
+    app/annotation_window_test.cpp app/main_loop_test.cpp app/video_window_test.cpp app/why_window_test.cpp)
 target_link_libraries(window_tests PRIVATE kinelens_window)
 
 kinelens_tests(window_bench widgets support/window_main.cpp bench/window_bench.cpp)

@@ -4,12 +4,14 @@ list(TRANSFORM vtk_modules PREPEND VTK::)
 
 kinelens_widgets_library(kinelens_viz
     colours.cpp
+    offscreen_view.cpp
     orbit_camera.cpp
     scene.cpp
     scene_widget.cpp
     events/event_content.cpp
     events/event_scene.cpp
     events/picture_column.cpp
+    skeleton/hands_view.cpp
     skeleton/skeleton_content.cpp
     skeleton/skeleton_overlays.cpp
     skeleton/skeleton_scene.cpp

@@ -18,7 +18,7 @@ ColourScale attentionScale(std::span<const float> weights) {
         scale.low = std::fmin(scale.low, weight);
         scale.high = std::fmax(scale.high, weight);
     }
-    return scale;
+    return scale.low < 0 ? signedScale(weights, QColor(0xD0D0D0)) : scale;
 }
 
 ColourScale signedScale(std::span<const float> weights, const QColor& background) {

@@ -17,6 +17,7 @@ struct ColourScale {
 };
 
 /// Viridis, stretched over the weights that are numbers. It reads the same with any kind of colour blindness.
+/// Evidence, which has negative weights, goes from blue through grey to orange.
 ColourScale attentionScale(std::span<const float> weights);
 
 /// Blue below zero and orange above, reaching as far as the weights do.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/streams/explanation.h"
-#include "core/streams/stream.h"
+#include "core/streams/mask.h"
 #include "viz/orbit_camera.h"
 
 #include <QColor>
@@ -30,6 +30,7 @@ struct Overlays {
     bool heat = true;
     bool skeleton = true; ///< Over a video.
     FlowStyle flow = FlowStyle::Hidden;
+    Mask hidden; ///< From the model, on the stream's clock.
 
     bool operator==(const Overlays&) const = default;
 };
@@ -63,7 +64,7 @@ public:
     virtual void setExplanation(const Explanation& explanation) = 0;
     /// Whether the explanation's parts colour anything, and so need their legend.
     virtual bool showsWeights() const = 0;
-    virtual void setOverlays(Overlays overlays) = 0;
+    virtual void setOverlays(const Overlays& overlays) = 0;
     virtual void setColours(const QColor& background, const QColor& foreground) = 0;
     /// In the window's own units, of which each is `pixelRatio` pixels.
     virtual void setSize(QSize size, double pixelRatio) = 0;

@@ -21,6 +21,7 @@ public:
     /// The scene, which is drawn again once the caller is done with it. Many changes make one drawing.
     Scene& change();
     const Scene& scene() const { return *scene_; }
+    bool isDrawn() const { return !drawingIsDue_; }
     /// Called before each drawing, which may need more detail than was loaded.
     std::function<void()> onChange;
 

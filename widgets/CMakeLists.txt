@@ -21,11 +21,16 @@ kinelens_widgets_library(kinelens_widgets
     annotate/tier_view_mouse.cpp
     annotate/time_strips.cpp
     charts/accuracy_chart.cpp
+    charts/bar_chart.cpp
     charts/chart_widget.cpp
     charts/confusion_matrix.cpp
+    charts/heat_chart.cpp
     charts/layer_charts.cpp
     charts/legend.cpp
+    charts/line_chart.cpp
+    charts/point_chart.cpp
     charts/score_bars.cpp
+    charts/table_chart.cpp
     common/banner.cpp
     common/commands.cpp
     common/icons.cpp
@@ -40,10 +45,16 @@ kinelens_widgets_library(kinelens_widgets
     dialogs/job_dialog.cpp
     dialogs/recipe_fields.cpp
     dialogs/recording_preview.cpp
+    dialogs/results_dialog.cpp
     dialogs/settings_form.cpp
     dialogs/sweep_dialog.cpp
     dialogs/sweep_results.cpp
     dialogs/train_dialog.cpp
+    figures/chart_file.cpp
+    figures/html_report.cpp
+    figures/render_clips.cpp
+    figures/stage_camera.cpp
+    figures/study_chart.cpp
     panels/clip_browser.cpp
     panels/clip_details.cpp
     panels/curves_panel.cpp
@@ -64,6 +75,10 @@ kinelens_widgets_library(kinelens_widgets
     state/playhead.cpp
     state/sound_player.cpp
     state/thumbnails.cpp
+    why/area_pad.cpp
+    why/findings_panel.cpp
+    why/probe_panel.cpp
+    why/side_by_side.cpp
 )
 target_include_directories(kinelens_widgets SYSTEM PRIVATE ${QWT_INCLUDE_DIR})
-target_link_libraries(kinelens_widgets PUBLIC kinelens_actions kinelens_viz PRIVATE ${QWT_LIBRARY})
+target_link_libraries(kinelens_widgets PUBLIC kinelens_actions kinelens_viz PRIVATE Qt6::Svg ${QWT_LIBRARY})

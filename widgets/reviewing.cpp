@@ -107,9 +107,24 @@ void Reviewing::showChosen(const QString& query) {
     for (const Clip* piece : std::as_const(pieces))
         takes << piece->wholeId();
     browser_.showFirst(takes);
-    const Piece first = pieces.first()->piece.value_or(Piece());
-    editor_.current().selectInterval(first.interval);
-    editor_.current().playhead().seekToMark(first.beginUs);
+    showPiece(pieces.first()->piece.value_or(Piece()));
+}
+
+void Reviewing::showListed(const QStringList& samples, const QString& first) {
+    QHash<QString, Piece> pieces;
+    for (const RunSample& sample :
+         project_.run() != nullptr ? project_.run()->results->record().samples : QList<RunSample>())
+        if (sample.piece) pieces.insert(sample.clip, *sample.piece);
+    QStringList clips;
+    for (const QString& sample : samples)
+        clips << pieces.value(sample, {sample}).clip;
+    browser_.showOnly(clips, pieces.value(first, {first}).clip);
+    if (pieces.contains(first)) showPiece(pieces[first]);
+}
+
+void Reviewing::showPiece(const Piece& piece) {
+    editor_.current().selectInterval(piece.interval);
+    editor_.current().playhead().seekToMark(piece.beginUs);
     editor_.current().playhead().setPlaying(true);
 }
 

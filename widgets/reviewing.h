@@ -16,6 +16,8 @@ public:
 
     /// What a chart's bar or cell stands for: clips, or the takes that hold a run's intervals.
     void showChosen(const QString& query);
+    /// Likewise, for samples by name.
+    void showListed(const QStringList& samples, const QString& first);
 
 Q_SIGNALS:
     void intervalsProposed();
@@ -23,6 +25,7 @@ Q_SIGNALS:
 private:
     /// Says so, and gives nothing, if there is none.
     QString chosenRun();
+    void showPiece(const Piece& piece);
     void propose();
     void showQueue();
     void addBlindMode(const Commands& commands, const QList<QAction*>& disabled);

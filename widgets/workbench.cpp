@@ -15,6 +15,8 @@
 #include "widgets/panels/results_panels.h"
 #include "widgets/panels/run_bar.h"
 #include "widgets/reviewing.h"
+#include "widgets/why/findings_panel.h"
+#include "widgets/why/probe_panel.h"
 
 #include <QBoxLayout>
 #include <QMenu>
@@ -94,15 +96,22 @@ QWidget* Workbench::makePanels(const Commands& commands, QTabBar* workspaces) {
     commands.add(u"Run"_s, u"Show its mistakes"_s, {Qt::CTRL | Qt::Key_M}, this,
                  [=] { reviewing->showChosen(u"set = test and correct = no"_s); });
 
+    auto* findings = new FindingsPanel(project_, current_, commands);
+    auto* probe = new ProbePanel(project_, current_);
+    connect(findings, &FindingsPanel::clipsChosen, reviewing, &Reviewing::showChosen);
+    connect(findings, &FindingsPanel::clipsListed, reviewing, &Reviewing::showListed);
+
     // The workspaces differ in their lower half.
     auto* lower = new QStackedWidget;
-    QSplitter* all =
-        split(Qt::Vertical, {{split(Qt::Horizontal, {{browser, 37}, {player, 44}, {details, 19}}), 61},
-                             {split(Qt::Horizontal, {{lower, 83}, {new JobsPanel(project_, work_), 17}}), 39}});
+    QSplitter *upper = split(Qt::Horizontal, {{browser, 37}, {player, 44}, {details, 19}}),
+              *why = split(Qt::Horizontal, {{findings, 74}, {probe, 26}});
+    QSplitter* all = split(
+        Qt::Vertical, {{upper, 61}, {split(Qt::Horizontal, {{lower, 83}, {new JobsPanel(project_, work_), 17}}), 39}});
     for (const auto& [name, page] : std::initializer_list<std::pair<QString, QWidget*>>{
              {u"Inspect"_s, split(Qt::Horizontal, {{accuracy, 31}, {confusion, 30}, {new CurvesPanel(project_), 22}})},
              {u"Annotate"_s, tiers},
-             {u"Grid"_s, new ClipGrid(project_, *browser)}}) {
+             {u"Grid"_s, new ClipGrid(project_, *browser)},
+             {u"Why"_s, why}}) {
         const int index = workspaces->addTab(name);
         lower->addWidget(page);
         const QAction* action = commands.add(u"View"_s, name + u" workspace"_s,
@@ -110,12 +119,18 @@ QWidget* Workbench::makePanels(const Commands& commands, QTabBar* workspaces) {
                                              [=] { workspaces->setCurrentIndex(index); });
         workspaces->setTabToolTip(index, action->shortcut().toString(QKeySequence::NativeText));
     }
-    connect(workspaces, &QTabBar::currentChanged, lower, [=, this](int index) {
-        if (lower->widget(index) != tiers) current_.selectInterval({});
-        lower->setCurrentIndex(index);
-        browser->focusTable();
-    });
+    connect(workspaces, &QTabBar::currentChanged, lower,
+            [=, this, otherSizes = QList{2500, 5800, 1700}](int index) mutable {
+                // Why has several clips in view, and so gives them more room.
+                if ((lower->currentWidget() == why) != (lower->widget(index) == why))
+                    upper->setSizes(std::exchange(otherSizes, upper->sizes()));
+                probe->setActive(lower->widget(index) == why);
+                if (lower->widget(index) != tiers) current_.selectInterval({});
+                lower->setCurrentIndex(index);
+                browser->focusTable();
+            });
     const auto annotate = [=] { workspaces->setCurrentIndex(lower->indexOf(tiers)); };
+    connect(findings, &FindingsPanel::wanted, this, [=] { workspaces->setCurrentIndex(lower->indexOf(why)); });
     connect(tiers, &TierPanel::wanted, this, annotate);
     connect(reviewing, &Reviewing::intervalsProposed, this, annotate);
     return all;

@@ -1,6 +1,7 @@
 #include "actions/annotations/propose.h"
 
 #include "actions/annotations/find_intervals.h"
+#include "actions/predict.h"
 #include "core/query/clip_fields.h"
 #include "core/store/clip_store.h"
 #include "models/engine_loader.h"

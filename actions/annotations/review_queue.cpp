@@ -1,5 +1,6 @@
 #include "actions/annotations/review_queue.h"
 
+#include "actions/findings/faults.h"
 #include "actions/predict.h"
 #include "core/store/clip_store.h"
 
@@ -57,6 +58,20 @@ QList<QueuedClip> byProposals(const Catalog& catalog, const QString& runName) {
     return queue;
 }
 
+/// Copies with two labels, then tracking three times as bad as is usual.
+QList<QueuedClip> faultyAmong(const Project& project, const QList<const Clip*>& clips, JobContext& job) {
+    QList<QueuedClip> faulty, tracked;
+    for (const auto& [one, other] : copiesAmong(clips))
+        if (one->label != other->label) faulty << QueuedClip{one->id, 1} << QueuedClip{other->id, 1};
+    const auto all = trackingOf(project, clips, job);
+    for (const auto [clip, tracking] : std::views::zip(clips, all))
+        if (tracking) tracked << QueuedClip{clip->id, std::min(1.0F, tracking->faults())};
+    std::ranges::stable_sort(tracked, std::greater(), &QueuedClip::doubt);
+    const double least = std::max(0.1, 3 * tracked.value(tracked.size() / 2).doubt);
+    tracked.removeIf([&](const QueuedClip& clip) { return clip.doubt < least; });
+    return faulty + tracked;
+}
+
 } // namespace
 
 QList<QueuedClip> reviewQueue(const Project& project, const QString& runName, JobContext& job) {
@@ -78,7 +93,19 @@ QList<QueuedClip> reviewQueue(const Project& project, const QString& runName, Jo
     for (QList<QueuedClip>* part : {&unlabelled, &disputed})
         std::ranges::stable_sort(*part, std::greater(), &QueuedClip::doubt);
     spreadOut(unlabelled, run.scores(true));
-    return unlabelled + disputed;
+
+    QList<const Clip*> trained;
+    for (const Clip& clip : catalog.clips())
+        if (!clip.label.isEmpty() && !tested.contains(clip.id)) trained << &clip;
+    QList<QueuedClip> suspects;
+    if (const auto outOfFold = outOfFoldResults(project, runName, catalog))
+        for (const auto& [clip, belief, best] : suspectsAmong(trained, *outOfFold))
+            if (best.actionClass.id != clip->label) suspects << QueuedClip{clip->id, 1 - belief};
+    QList<QueuedClip> queue = unlabelled + suspects + disputed + faultyAmong(project, trained, job);
+    QSet<QString> seen;
+    queue.removeIf(
+        [&](const QueuedClip& clip) { return seen.contains(clip.id) || seen.insert(clip.id) == seen.end(); });
+    return queue;
 }
 
 } // namespace kinelens

@@ -11,9 +11,9 @@ struct QueuedClip {
 };
 
 /// The clips that would teach a run most, first. Unlabelled ones come by how nearly its two best guesses tie, with
-/// those held back that look like earlier ones. Then come the training clips whose labels it disputes. Test clips never
-/// do, since mending only a model's mistakes flatters it. For a run on intervals, takes come by their least sure
-/// proposals.
+/// those held back that look like earlier ones. Then come the training clips whose labels it or its cross-check
+/// disputes, copies with two labels, and badly tracked clips. Test clips never do, since mending only a model's
+/// mistakes flatters it. For a run on intervals, takes come by their least sure proposals.
 QList<QueuedClip> reviewQueue(const Project& project, const QString& runName, JobContext& job);
 
 } // namespace kinelens

@@ -1,6 +1,8 @@
 #include "actions/sweep/sweep_table.h"
 
+#include "core/files.h"
 #include "core/runs/evaluation.h"
+#include "core/runs/table.h"
 
 namespace kinelens {
 namespace {
@@ -93,6 +95,12 @@ QByteArray SweepTable::toCsv() const {
                         .join(u',') +
                     u'\n';
     return text.toUtf8();
+}
+
+void SweepTable::save(const QString& path) const {
+    Table table = Table::ofTexts(name, cells());
+    table.note = method;
+    writeFile(path, path.endsWith(u".tex", Qt::CaseInsensitive) ? table.toLatex() : toCsv());
 }
 
 SweepTable tabulate(const Project& project, const Catalog& catalog, const SweepPlan& plan) {

@@ -30,6 +30,8 @@ struct SweepTable {
     /// For people to read, with the header first.
     QList<QStringList> cells() const;
     QByteArray toCsv() const;
+    /// As LaTeX if the path ends in .tex, and otherwise as CSV.
+    void save(const QString& path) const;
 };
 
 /// From the runs that are finished so far.

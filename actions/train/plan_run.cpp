@@ -193,6 +193,8 @@ void checkTeacher(const Project& project, const RunRecord& record, const QList<c
     if (!teacher.parts.isEmpty())
         refuse(
             u"The run %1 is a fusion, which has no features to teach. Choose one of its parts."_s.arg(inQuotes(name)));
+    if (teacher.holdsOnlyScores())
+        refuse(u"The run %1 holds only scores, and no network to teach."_s.arg(inQuotes(name)));
     if (record.recipe.settings[u"soft_targets"].toDouble() > 0 &&
         !std::ranges::equal(teacher.classes, record.classes, {}, &ActionClass::id, &ActionClass::id))
         refuse(u"Soft targets need a teacher with the same classes, and %1 has others."_s.arg(inQuotes(name)));

@@ -7,6 +7,7 @@
 #include "core/store/clip_store.h"
 #include "core/store/label_store.h"
 #include "core/store/run_store.h"
+#include "importers/scores/score_file.h"
 
 #include <QFileInfo>
 
@@ -55,11 +56,38 @@ QJsonObject toJson(const Clip& clip, const Catalog& catalog) {
             {u"intervals"_s, intervals}};
 }
 
+/// Returns false if it holds none.
+bool describeScoreFile(const Arguments& arguments) {
+    const auto file = attempt([&] { return readScoreFile(arguments.file); });
+    if (!file) return false;
+    const QJsonObject facts{{u"kind"_s, u"scores"_s},
+                            {u"format"_s, file->format},
+                            {u"clips"_s, file->rows()},
+                            {u"classes"_s, file->classes()},
+                            {u"named"_s, !file->clips.names.isEmpty()},
+                            {u"labelled"_s, !file->clips.labels.isEmpty()},
+                            {u"probabilities"_s, file->hadProbabilities}};
+    QList<QStringList> rows;
+    for (const QString& key : facts.keys())
+        rows << QStringList{key, facts[key].toVariant().toString()};
+    if (arguments.json)
+        printJson(facts);
+    else
+        printTable(rows);
+    return true;
+}
+
 } // namespace
 
 ExitCode infoCommand(const Arguments& arguments) {
-    const auto [format, recording, clip, clips] =
-        readRecording(arguments.file, arguments.reading, arguments.clip, {.factsOnly = true});
+    ReadFile read;
+    try {
+        read = readRecording(arguments.file, arguments.reading, arguments.clip, {.factsOnly = true});
+    } catch (const Error&) {
+        if (!describeScoreFile(arguments)) throw;
+        return ExitCode::Done;
+    }
+    const auto& [format, recording, clip, clips] = read;
     QJsonObject facts = recording.details;
     for (const QLatin1StringView internal : {"layout_definition"_L1, "projection"_L1, fileKey, fileBytesKey})
         facts.remove(internal);

@@ -48,6 +48,9 @@ public:
         addTrainCommand();
         addSweepCommand();
         addRunCommands();
+        addImportsOfRuns();
+        addStudyCommands();
+        addRenderCommand();
     }
 
     std::variant<ExitCode, RunCommand, OpenWindow> parse(int argc, char** argv, bool hasDisplay) {
@@ -70,7 +73,8 @@ public:
             arguments_.values[assignment.section(u'=', 0, 0).trimmed()] = assignment.section(u'=', 1);
         }
         arguments_.training.settings = arguments_.values;
-        return RunCommand{.command = command_, .arguments = arguments_};
+        if (command_ == reportCommand && !arguments_.output.isEmpty()) command_ = htmlReportCommand;
+        return RunCommand{command_, arguments_, command_ == renderCommand || command_ == htmlReportCommand};
     }
 
 private:
@@ -337,7 +341,8 @@ private:
              "Judge on held-out training subjects (held-out, the default), on the split's test clips (test), or on "
              "folds of all clips (all)",
              "WHAT");
-        text(sweep, "--csv", arguments_.output, "Also write the table here", "FILE");
+        text(sweep, "--csv", arguments_.output, "Also write the table here, as CSV or, for a .tex file, as LaTeX",
+             "FILE");
         addRecipeOptions(sweep);
         sweep->add_flag("--resume", request.resume, "Continue the sweep, or print its table again");
         sweep->footer([] { return sweepHelp().toStdString(); });
@@ -382,6 +387,116 @@ private:
 
         CLI::App* report = addOnProject("report", reportCommand, "Give a run's accuracy on its test clips, by class");
         text(report, "--run", arguments_.run, "A finished run", "NAME")->required();
+        CLI::Option* html =
+            text(report, "--html", arguments_.output, "Also write a page with charts and moving examples", "OUT");
+        text(report, "--vs", arguments_.studying.request.versus, "On that page, compare it with this run", "NAME")
+            ->needs(html);
+    }
+
+    void addImportsOfRuns() {
+        StudyArguments& asked = arguments_.studying;
+        CLI::App* scores = addOnProject("import-scores", importScoresCommand,
+                                        "Add another program's scores as a run. It needs no recordings");
+        text(scores, "FILE", arguments_.file, "A pickle, CSV, .npy, .npz or HDF5 file")->required();
+        text(scores, "--labels", arguments_.labels,
+             "The rows' names, labels or both: a label pickle, pyskl's annotations, an array or a list", "FILE");
+        text(scores, "--split", asked.split, "Of pyskl's annotations, if several have as many clips", "NAME");
+        CLI::App* model =
+            addOnProject("import-model", importModelCommand, "Add a published skeleton network's checkpoint as a run");
+        text(model, "FILE", arguments_.file, "A .pth or .pt file, which is read as data")->required();
+        text(model, "--input", asked.input, "joint, bone, joint-motion or bone-motion. By default as its name says",
+             "NAME");
+        text(model, "--layout", arguments_.reading.layout, "Its joints. By default by their number", "NAME");
+        text(model, "--split", asked.split, "The one that it was trained on. By default as its path says", "NAME");
+        for (CLI::App* command : {scores, model}) {
+            text(command, "--run", arguments_.run, "A name for the run", "NAME")->required();
+            text(command, "--classes", asked.classes,
+                 "Its outputs' classes: a file of names, or a data set such as ntu120", "FILE");
+        }
+    }
+
+    void addClassOptions(CLI::App* command) {
+        StudyRequest& request = arguments_.studying.request;
+        text(command, "--where", arguments_.where, queryHelp, "QUERY");
+        text(command, "--class", request.forClass,
+             "Show the evidence for this class, and not attention. Or one class of a pair", "NAME");
+        text(command, "--not", request.againstClass, "Against this class, and not all others. Or the other of a pair",
+             "NAME");
+    }
+
+    CLI::Option* addFindingOptions(CLI::App* command) {
+        StudyArguments& asked = arguments_.studying;
+        addClassOptions(command);
+        text(command, "--vs", asked.request.versus, "The run to compare with", "NAME");
+        text(command, "--by", asked.request.by,
+             "For slices an attribute, length or tracking; for attention and deletion part or time; for map label, "
+             "prediction or correct",
+             "WHAT");
+        command
+            ->add_option("--most", asked.request.most, "The clips to run, for deletion, or of each class for attention")
+            ->type_name("N");
+        command->get_formatter()->enable_footer_formatting(false);
+        command->footer([] {
+            QString help = u"Findings:"_s;
+            for (const Finding& finding : findings())
+                help += u"\n  "_s + finding.name.leftJustified(13) + finding.title;
+            return help.toStdString();
+        });
+        return text(command, "FINDING", asked.finding, "One of those below");
+    }
+
+    void addStudyCommands() {
+        StudyArguments& asked = arguments_.studying;
+        CLI::App* table = addOnProject("table", tableCommand,
+                                       "Tabulate a finding: confused pairs, slices, two runs, wrong labels and more");
+        addFindingOptions(table)->required();
+        CLI::App* check = addOnProject("cross-check", crossCheckCommand,
+                                       "Train a run again on folds, and rank its training labels by doubt");
+        check->add_option("--folds", asked.folds, "4 unless given")->type_name("N");
+        for (CLI::App* command : {table, check}) {
+            text(command, "-o,--output", arguments_.output, "Write all rows to this .csv or .tex file", "OUT");
+            command->add_option("--rows", asked.rows, "Print this many. 30 unless given, and -1 for all")
+                ->type_name("N");
+        }
+        CLI::App* explain = addOnProject("explain", explainCommand,
+                                         "Say what a run looked at in some clips, or score them with something hidden");
+        texts(explain, "--clip", asked.clips, "Their ids")->type_name("ID");
+        addClassOptions(explain);
+        text(explain, "--hide", asked.hidden, "Such as \"left hand, 1-2.5s, area 0 0 0.5 1\"", "WHAT");
+        text(explain, "-o,--output", arguments_.output, "Write every layer's arrays to this .npz file", "OUT");
+        for (CLI::App* command : {table, check, explain})
+            text(command, "--run", arguments_.run, "A finished run", "NAME")->required();
+    }
+
+    void addRenderCommand() {
+        StudyArguments& asked = arguments_.studying;
+        CLI::App* render =
+            addOnProject("render", renderCommand, "Draw a finding's chart, or clips as a picture or a film");
+        text(render, "--run", arguments_.run, "A finished run", "NAME");
+        text(render, "-o,--output", arguments_.output, "For a chart .svg, .pdf or .png; for clips .png or .mp4", "OUT")
+            ->required();
+        addFindingOptions(render);
+        render->add_option("--size", asked.size, "Of the chart, or of each view")
+            ->delimiter('x')
+            ->type_name("WxH")
+            ->check(CLI::Range(32, 4000).description(""));
+        render->add_flag("--dark", asked.dark, "In the dark theme");
+        const std::string group = "For clips";
+        texts(render, "--clip", asked.clips, "Their ids. Several stand side by side, and play in step")
+            ->type_name("ID")
+            ->group(group);
+        texts(render, "--view", asked.views, "Any of skeleton, video, flow, events and hands")
+            ->type_name("NAME")
+            ->group(group);
+        render
+            ->add_flag("--nearest", asked.withNearest, "Add the nearest correct clips of its label and its prediction")
+            ->group(group);
+        render->add_option("--frame", arguments_.writing.frame, "For a picture. The middle one unless given")
+            ->type_name("N")
+            ->group(group);
+        render->add_flag("--graph", asked.graph, "Show the graph")->group(group);
+        render->add_flag("--trails", asked.trails, "Show the joints' trails")->group(group);
+        text(render, "--hide", asked.hidden, "Leave out what explain --hide would", "WHAT")->group(group);
     }
 
     CLI::App app_{"Kinelens, a workbench for action recognition.", "kinelens"};

@@ -9,6 +9,7 @@ namespace kinelens {
 struct RunCommand {
     std::function<ExitCode(const Arguments&)> command;
     Arguments arguments;
+    bool draws = false;
 };
 
 struct OpenWindow {

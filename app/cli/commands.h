@@ -2,6 +2,8 @@
 
 #include "actions/annotations/class_edits.h"
 #include "actions/export.h"
+#include "actions/findings/faults.h"
+#include "actions/findings/study.h"
 #include "actions/flow.h"
 #include "actions/import/find_files.h"
 #include "actions/sweep/sweep_plan.h"
@@ -22,6 +24,18 @@ struct AnnotationArguments {
     bool dryRun = false;
     QString take;
     QStringList disputes;
+};
+
+struct StudyArguments {
+    StudyRequest request;
+    QString finding;
+    QStringList clips, views;
+    QString hidden;
+    QString classes, split, input;
+    qint64 rows = 30;
+    int folds = usualFolds;
+    std::array<int, 2> size{};
+    bool withNearest = false, graph = false, trails = false, dark = false;
 };
 
 /// Everything that can be typed. Each command reads its own part.
@@ -48,6 +62,7 @@ struct Arguments {
     QStringList runs;
     QString weights;
     AnnotationArguments annotating;
+    StudyArguments studying;
     QMap<QString, QString> values; ///< What was given as KEY=VALUE.
     bool noWindow = false;
 };
@@ -85,5 +100,14 @@ ExitCode runsCommand(const Arguments& arguments);
 ExitCode predictCommand(const Arguments& arguments);
 ExitCode reportCommand(const Arguments& arguments);
 ExitCode demoCommand(const Arguments& arguments);
+ExitCode importScoresCommand(const Arguments& arguments);
+ExitCode importModelCommand(const Arguments& arguments);
+
+ExitCode tableCommand(const Arguments& arguments);
+ExitCode crossCheckCommand(const Arguments& arguments);
+ExitCode explainCommand(const Arguments& arguments);
+// These two draw, and so need a QApplication.
+ExitCode renderCommand(const Arguments& arguments);
+ExitCode htmlReportCommand(const Arguments& arguments);
 
 } // namespace kinelens

@@ -1,6 +1,8 @@
 #include "actions/demo/demo.h"
 #include "actions/predict.h"
 #include "actions/report.h"
+#include "actions/results/import_model.h"
+#include "actions/results/import_scores.h"
 #include "actions/train/train.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
@@ -58,7 +60,7 @@ void printClasses(const Evaluation& evaluation) {
                                       : evaluation.classes[other].actionClass.name +
                                             u" (%1)"_s.arg(evaluation.confusion[index][other])};
     }
-    printTable(rows);
+    if (rows.size() > 1) printTable(rows);
 }
 
 void print(const Report& report, bool json) {
@@ -102,6 +104,31 @@ ExitCode fuseCommand(const Arguments& arguments) {
     const Project project = Project::open(arguments.project);
     ConsoleJob job;
     fuse(project, {.run = arguments.run, .parts = weighRuns(arguments.runs, arguments.weights)}, job);
+    print(report(project, arguments.run), arguments.json);
+    return ExitCode::Done;
+}
+
+ExitCode importScoresCommand(const Arguments& arguments) {
+    const ScoresRequest request{arguments.run, arguments.file, arguments.labels, arguments.studying.classes,
+                                arguments.studying.split};
+    if (!Project::existsAt(arguments.project))
+        describeScores({}, request); // so that a bad file leaves no empty project
+    const Project project = Project::openOrCreate(arguments.project);
+    ConsoleJob job;
+    importScores(project, request, job);
+    job.clearBar();
+    print(report(project, arguments.run), arguments.json);
+    return ExitCode::Done;
+}
+
+ExitCode importModelCommand(const Arguments& arguments) {
+    const Project project = Project::openOrCreate(arguments.project);
+    const StudyArguments& asked = arguments.studying;
+    ConsoleJob job;
+    importModel(project,
+                {arguments.run, arguments.file, asked.classes, asked.input, arguments.reading.layout, asked.split},
+                job);
+    job.clearBar();
     print(report(project, arguments.run), arguments.json);
     return ExitCode::Done;
 }

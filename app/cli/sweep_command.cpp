@@ -52,7 +52,7 @@ ExitCode sweepCommand(const Arguments& arguments) {
         printTable(table.cells());
         if (!table.notes.isEmpty()) printLine(u'\n' + table.notes.join(u'\n'));
     }
-    if (!arguments.output.isEmpty()) writeFile(arguments.output, table.toCsv());
+    if (!arguments.output.isEmpty()) table.save(arguments.output);
     return ExitCode::Done;
 }
 

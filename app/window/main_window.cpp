@@ -2,9 +2,11 @@
 
 #include "actions/demo/demo.h"
 #include "app/window/demo_tour.h"
+#include "importers/scores/score_file.h"
 #include "widgets/common/theme.h"
 #include "widgets/dialogs/command_palette.h"
 #include "widgets/dialogs/import_dialog.h"
+#include "widgets/dialogs/results_dialog.h"
 #include "widgets/welcome_page.h"
 #include "widgets/workbench.h"
 
@@ -71,6 +73,13 @@ void MainWindow::addCommands() {
         commands_.menu(title);
     import_ = commands_.add(u"File"_s, u"Import…"_s, {Qt::CTRL | Qt::Key_I}, this, [this] { askToImport({}); });
     import_->setStatusTip(u"Start a project from your own recordings, or from a known data set."_s);
+    results_ =
+        commands_.add(u"File"_s, u"Import scores or a model…"_s, {Qt::CTRL | Qt::SHIFT | Qt::Key_I}, this, [this] {
+            const QString path =
+                workbench() == nullptr ? QFileDialog::getOpenFileName(this, u"Scores, or a checkpoint"_s) : QString();
+            if (workbench() != nullptr || !path.isEmpty()) askToImportResults(path);
+        });
+    results_->setStatusTip(u"Study the mistakes of your own model. Its scores are enough."_s);
     open_ = commands_.add(u"File"_s, u"Open a project…"_s, {QKeySequence::Open}, this, [this] {
         const QString folder = QFileDialog::getExistingDirectory(this, u"Open a project"_s);
         if (!folder.isEmpty()) openProject([&] { return Project::open(folder).folder(); });
@@ -100,7 +109,7 @@ Workbench* MainWindow::workbench() const {
 
 void MainWindow::showWelcome() {
     delete workbench();
-    auto* welcome = new WelcomePage({demo_, import_, open_}, recentProjects());
+    auto* welcome = new WelcomePage({demo_, import_, results_, open_}, recentProjects());
     connect(welcome, &WelcomePage::projectChosen, this, [this](const QString& folder) { open({folder}); });
     setCentralWidget(welcome);
     setWindowTitle(u"Kinelens"_s);
@@ -131,6 +140,10 @@ void MainWindow::open(const QStringList& paths) {
         openProject([&] { return QDir(*folder).absolutePath(); });
         return;
     }
+    if (paths.size() == 1 && seemsToHoldResults(paths.first())) {
+        askToImportResults(paths.first());
+        return;
+    }
     QStringList absolute;
     for (const QString& path : paths)
         absolute << QDir(path).absolutePath();
@@ -150,6 +163,12 @@ void MainWindow::askToImport(const QStringList& paths) {
         if (workbench() != nullptr) workbench()->work().startImport(dialog->request());
     });
     dialog->open();
+}
+
+void MainWindow::askToImportResults(const QString& path) {
+    if (workbench() == nullptr)
+        openProject([&] { return Project::openOrCreate(projectFolderFor({QDir(path).absolutePath()})).folder(); });
+    if (Workbench* opened = workbench()) (new ResultsDialog(opened->project(), opened->work(), opened, path))->open();
 }
 
 bool MainWindow::mayStopJobs() {
@@ -173,7 +192,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
     QStringList paths;
     for (const QUrl& url : event->mimeData()->urls())
         if (url.isLocalFile()) paths << url.toLocalFile();
-    if (projectNamedBy(paths))
+    if (projectNamedBy(paths) || (paths.size() == 1 && seemsToHoldResults(paths.first())))
         open(paths);
     else
         askToImport(paths);

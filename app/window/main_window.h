@@ -34,11 +34,13 @@ private:
     /// `prepare` returns the project's folder. Returns null if it throws, or if the user keeps their running jobs.
     Workbench* openProject(const std::function<QString()>& prepare);
     void askToImport(const QStringList& paths);
+    void askToImportResults(const QString& path);
     bool mayStopJobs();
 
     Commands commands_;
     QAction* demo_ = nullptr;
     QAction* import_ = nullptr;
+    QAction* results_ = nullptr;
     QAction* open_ = nullptr;
 };
 

@@ -12,8 +12,8 @@
 namespace kinelens {
 
 /// Each lane is one long-lived thread that takes its jobs in order.
-enum class Lane : quint8 { Training, Import, Playback, Inference, Store, Flow, Activity, Thumbnails, Sound };
-inline constexpr std::size_t laneCount = 9;
+enum class Lane : quint8 { Training, Import, Playback, Inference, Store, Flow, Activity, Thumbnails, Sound, Findings };
+inline constexpr std::size_t laneCount = 10;
 
 class JobQueue : public QObject {
     Q_OBJECT

@@ -31,7 +31,7 @@ void ClassFolding::apply(RunRecord& record, Scores& scores) const {
     record.notes << u"Merges have made %1 of the %2 that it learned, so mistakes between those no longer count."_s.arg(
         counted(classes_.size(), u"class"_s, u"classes"_s), QString::number(indices_.size()));
     for (RunSample& sample : record.samples)
-        sample.label = indexOf(sample.label);
+        if (sample.label >= 0) sample.label = indexOf(sample.label);
     std::vector<float> logits;
     for (qsizetype row = 0; row < scores.clips.size(); ++row)
         logits.append_range(fold(scores.logits.row(row)));

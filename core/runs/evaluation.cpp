@@ -46,8 +46,11 @@ qsizetype Evaluation::weakestClass() const {
 }
 
 Evaluation evaluate(const Catalog& project, const RunResults& results) {
+    return evaluateSamples(results.record().samplesIn(project), results);
+}
+
+Evaluation evaluateSamples(const Catalog& catalog, const RunResults& results) {
     const RunRecord& record = results.record();
-    const Catalog catalog = record.samplesIn(project);
     Evaluation evaluation;
     QHash<QString, qsizetype> indexOfClass;
     const auto indexOf = [&](const QString& classId) {
@@ -70,9 +73,9 @@ Evaluation evaluate(const Catalog& project, const RunResults& results) {
         const QString& predicted = results.predictedClass(*answer).id;
 
         // A clip that came without a label is held to the one that it had when the run began.
-        const QString& imported =
-            clip.importedLabel.isEmpty() ? record.classes.at(sample.label).id : clip.importedLabel;
-        evaluation.withImportedLabels.count(predicted == imported);
+        QString imported = clip.importedLabel;
+        if (imported.isEmpty()) imported = sample.label >= 0 ? record.classes.at(sample.label).id : clip.label;
+        if (!imported.isEmpty()) evaluation.withImportedLabels.count(predicted == imported);
         if (clip.label != imported) ++evaluation.relabelled;
 
         if (clip.label.isEmpty()) continue;

@@ -44,5 +44,7 @@ struct Evaluation {
 };
 
 Evaluation evaluate(const Catalog& project, const RunResults& results);
+/// For a catalog that already holds the run's samples, or some of them.
+Evaluation evaluateSamples(const Catalog& catalog, const RunResults& results);
 
 } // namespace kinelens

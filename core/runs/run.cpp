@@ -62,14 +62,19 @@ Catalog RunRecord::samplesIn(const Catalog& project) const {
     return catalog;
 }
 
+qsizetype RunRecord::indexOfClass(const QString& classId) const {
+    const auto found = std::ranges::find(classes, classId, &ActionClass::id);
+    return found == classes.end() ? -1 : found - classes.begin();
+}
+
 QString RunRecord::describe() const {
     QStringList manner{recipe.preset, recipe.input};
     manner.removeAll(QString());
     QStringList summed;
     for (const RunPart& part : parts)
         summed << (part.weight == 1 ? part.run : u"%1 x "_s.arg(part.weight) + part.run);
-    QStringList phrases{u"%1 (%2)"_s.arg(recipe.model, manner.isEmpty() ? summed.join(u" + ") : manner.join(u", ")),
-                        counted(parameters, u"parameter"_s)};
+    QStringList phrases{u"%1 (%2)"_s.arg(recipe.model, manner.isEmpty() ? summed.join(u" + ") : manner.join(u", "))};
+    if (parameters > 0) phrases << counted(parameters, u"parameter"_s);
     for (const auto& [words, value] :
          {std::pair(u"taught by "_s, recipe.teacher), std::pair(u"started from "_s, recipe.init),
           std::pair(u"on the intervals of the tier "_s, recipe.tier), std::pair(u"on clips where "_s, recipe.where),
@@ -118,7 +123,8 @@ RunRecord RunRecord::fromJson(const QJsonObject& json) {
         RunSample sample{.clip = entry[u"clip"].toString(),
                          .part = partNamed(entry[u"part"].toString()),
                          .label = entry[u"label"].toInteger(-1)};
-        if (sample.label < 0 || sample.label >= record.classes.size())
+        if ((sample.label < 0 && !record.holdsOnlyScores() && record.parts.isEmpty()) ||
+            sample.label >= record.classes.size())
             fail(u"The run's record is damaged: the clip %1 has no class."_s.arg(inQuotes(sample.clip)));
         if (const QJsonValue piece = entry[u"piece"]; piece.isObject())
             sample.piece = {piece[u"clip"].toString(), piece[u"interval"].toString(), piece[u"begin_us"].toInteger(),

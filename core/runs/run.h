@@ -9,6 +9,9 @@ namespace kinelens {
 
 inline constexpr auto intervalSamplesName = "intervals"_L1;
 
+/// In place of a model, for a run that holds scores and has no network.
+inline constexpr auto scoresModelName = "scores"_L1;
+
 /// How a run is trained, with every setting resolved.
 struct Recipe {
     QString model;
@@ -33,7 +36,7 @@ struct Recipe {
 struct RunSample {
     QString clip;
     Part part = Part::Train;
-    qsizetype label = -1; ///< Among the run's classes, as the clip was labelled when the run began.
+    qsizetype label = -1; ///< Among the run's classes, as the clip was labelled when the run began, or -1.
     std::optional<Piece> piece;
 
     const QString& wholeClip() const { return piece ? piece->clip : clip; }
@@ -65,6 +68,9 @@ struct RunRecord {
     QList<RunPart> parts; ///< If it has any, its logits are their weighted sum, and it has no network of its own.
 
     bool isOfIntervals() const { return recipe.samples == intervalSamplesName; }
+    bool holdsOnlyScores() const { return recipe.model == scoresModelName; }
+    /// -1 if it lacks the class.
+    qsizetype indexOfClass(const QString& classId) const;
     /// The project's clips or, for a run on intervals, its pieces of them, labelled as their intervals are now.
     Catalog samplesIn(const Catalog& project) const;
 
@@ -94,7 +100,9 @@ Curves curvesFromJson(const QJsonArray& json);
 struct Scores {
     QStringList clips;
     Array logits;
-    Array features; ///< A fusion has none.
+    Array features;       ///< A fusion has none.
+    Array frameAttention; ///< Only imported scores have these two, which a network would make when asked.
+    Array jointAttention;
 };
 
 } // namespace kinelens

@@ -5,6 +5,7 @@
 #include "core/text.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace kinelens {
 namespace {
@@ -19,12 +20,17 @@ float softmaxTotal(std::span<const float> logits, float largest) {
 
 } // namespace
 
+std::vector<float> softmax(std::span<const float> logits) {
+    const float largest = std::ranges::max(logits), total = softmaxTotal(logits, largest);
+    return {std::from_range,
+            logits | std::views::transform([&](float logit) { return std::exp(logit - largest) / total; })};
+}
+
 QList<Guess> topGuesses(std::span<const float> logits, const QList<ActionClass>& classes, qsizetype count) {
-    const float largest = std::ranges::max(logits);
-    const float total = softmaxTotal(logits, largest);
+    const std::vector<float> probabilities = softmax(logits);
     QList<Guess> guesses;
     for (qsizetype index = 0; index < classes.size(); ++index)
-        guesses << Guess{.actionClass = classes[index], .probability = std::exp(logits[index] - largest) / total};
+        guesses << Guess{.actionClass = classes[index], .probability = probabilities[index]};
     std::ranges::stable_sort(guesses, std::greater<>(), &Guess::probability);
     return guesses.mid(0, count);
 }

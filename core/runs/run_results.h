@@ -9,6 +9,8 @@ struct Guess {
     float probability = 0;
 };
 
+std::vector<float> softmax(std::span<const float> logits);
+
 /// The likeliest classes first.
 QList<Guess> topGuesses(std::span<const float> logits, const QList<ActionClass>& classes, qsizetype count = 5);
 
@@ -29,6 +31,7 @@ public:
     const Answer* answer(const QString& clipId) const;
     const ActionClass& predictedClass(const Answer& answer) const { return record_.classes.at(answer.predicted); }
     QList<Guess> guesses(const Answer& answer) const;
+    const Scores& scores() const { return scores_; }
 
 private:
     RunRecord record_;

@@ -98,6 +98,17 @@ StoredRun StoredRun::create(const Project& project, const QString& name, const R
     return get(project, name);
 }
 
+StoredRun StoredRun::createFinished(const Project& project, const QString& name, const RunRecord& record,
+                                    const Scores& scores) {
+    StoredRun run;
+    project.database().write([&] {
+        run = create(project, name, record);
+        run.saveScores(scores);
+        run.setState(project, RunState::Finished);
+    });
+    return run;
+}
+
 void StoredRun::setState(const Project& project, RunState state) {
     project.database().execute("UPDATE runs SET state = ? WHERE name = ?", {nameOf(state), name_});
     state_ = state;
@@ -153,14 +164,19 @@ Scores StoredRun::scores(bool withFeatures) const {
     TensorFile file = readSafetensors(path(scoresFile), withFeatures ? QStringList() : QStringList{u"logits"_s});
     Scores scores{.clips = file.metadata.value(u"clips").toVariant().toStringList(),
                   .logits = std::move(file.arrays["logits"]),
-                  .features = std::move(file.arrays["features"])};
+                  .features = std::move(file.arrays["features"]),
+                  .frameAttention = std::move(file.arrays["frame_attention"]),
+                  .jointAttention = std::move(file.arrays["joint_attention"])};
     if (scores.logits.shape().size() != 2 || scores.logits.shape()[0] != scores.clips.size())
         fail(u"%1 is damaged: its scores do not match its clips."_s.arg(path(scoresFile)));
     return scores;
 }
 
 void StoredRun::saveScores(const Scores& scores) const {
-    writeSafetensors(path(scoresFile), {.arrays = {{"logits", scores.logits}, {"features", scores.features}},
+    writeSafetensors(path(scoresFile), {.arrays = {{"logits", scores.logits},
+                                                   {"features", scores.features},
+                                                   {"frame_attention", scores.frameAttention},
+                                                   {"joint_attention", scores.jointAttention}},
                                         .metadata = {{u"clips"_s, QJsonArray::fromStringList(scores.clips)}}});
 }
 

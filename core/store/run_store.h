@@ -22,6 +22,9 @@ public:
     static StoredRun get(const Project& project, const QString& name);
     static StoredRun getFinished(const Project& project, const QString& name);
     static StoredRun create(const Project& project, const QString& name, const RunRecord& record);
+    /// In one transaction, so that nobody sees it without its scores.
+    static StoredRun createFinished(const Project& project, const QString& name, const RunRecord& record,
+                                    const Scores& scores);
 
     const QString& name() const { return name_; }
     const QString& model() const { return model_; }

@@ -238,7 +238,7 @@ private:
             uR"(\A(numpy\.(ndarray|dtype|_?core\.(multiarray\.(_reconstruct|scalar)|numeric\._frombuffer))|_codecs\.encode)"
             uR"(|collections\.(OrderedDict|defaultdict)|(builtins|__builtin__)\.(list|dict|set|frozenset|bytes|bytearray))\z)"_s);
         static const QRegularExpression tensor(
-            uR"(\Atorch\.(_utils\._rebuild_(tensor(_v2)?|parameter)|(Float|Half|Double|Long)Storage)\z)"_s);
+            uR"(\Atorch\.(_utils\._rebuild_(tensor(_v2)?|parameter)|storage\._load_from_bytes|(Float|Half|Double|Long|Int)Storage)\z)"_s);
         const QByteArray full = module.toByteArray().append('.').append(name);
         if (const QString text = QString::fromUtf8(full);
             !text.contains(data) && !(allowsTensors_ && text.contains(tensor)))

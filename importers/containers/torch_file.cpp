@@ -35,12 +35,12 @@ qint64 countOf(const PickleValue& value) {
     return static_cast<qint64>(value.number);
 }
 
-StoredTensor tensorOf(const QByteArray& name, const PickleValue& call) {
+StoredTensor tensorOf(const QByteArray& name, const PickleValue& call, const PickleValue& storage) {
     static const QMap<QByteArray, QString> types{{"torch.FloatStorage", u"<f4"_s},
                                                  {"torch.HalfStorage", u"<f2"_s},
                                                  {"torch.DoubleStorage", u"<f8"_s},
+                                                 {"torch.IntStorage", u"<i4"_s},
                                                  {"torch.LongStorage", u"<i8"_s}};
-    const PickleValue& storage = itemOf(call, 0);
     StoredTensor tensor{name.toStdString(), itemOf(storage, 2).text(), types.value(itemOf(storage, 1).bytes),
                         countOf(itemOf(call, 1))};
     if (tensor.type.isEmpty()) fail(u"A tensor in it is damaged."_s);
@@ -61,7 +61,7 @@ QList<StoredTensor> tensorsIn(const PickleValue& dict) {
         // DataParallel puts this before every name.
         const QByteArray& name = items[at]->bytes;
         if (value->bytes.contains("_rebuild_tensor"))
-            tensors << tensorOf(name.startsWith("module.") ? name.mid(7) : name, *value);
+            tensors << tensorOf(name.startsWith("module.") ? name.mid(7) : name, *value, itemOf(*value, 0));
     }
     if (tensors.isEmpty()) fail(u"It holds no dict of tensors."_s);
     return tensors;
@@ -101,13 +101,19 @@ NamedArrays readArchive(const QString& path) {
     return arrays;
 }
 
-NamedArrays readSequence(const QString& path) {
-    const QByteArray contents = readWhole(path);
-    QByteArrayView rest = contents;
-    std::deque<Pickle> pickles; // a magic number, a version, facts of the machine, the dict, and the storages' keys
+/// A magic number, a version, facts of the machine, what was saved, and the storages' keys.
+std::deque<Pickle> takePickles(QByteArrayView& rest) {
+    std::deque<Pickle> pickles;
     while (pickles.size() < 5)
         rest.slice(
             pickles.emplace_back(QByteArray::fromRawData(rest.data(), rest.size()), Pickle::Tensors::Allowed).size());
+    return pickles;
+}
+
+NamedArrays readSequence(const QString& path) {
+    const QByteArray contents = readWhole(path);
+    QByteArrayView rest = contents;
+    const std::deque<Pickle> pickles = takePickles(rest);
     const QList<StoredTensor> tensors = tensorsIn(pickles[3].root());
     NamedArrays arrays;
     for (const PickleValue* key : pickles[4].root().items) {
@@ -124,6 +130,14 @@ NamedArrays readSequence(const QString& path) {
 }
 
 } // namespace
+
+Array pickledTensor(const PickleValue& call) {
+    const PickleValue& saved = itemOf(itemOf(call, 0), 0);
+    const QByteArray contents = saved.bytes.endsWith(".encode") ? itemOf(saved, 0).text().toLatin1() : saved.bytes;
+    QByteArrayView rest = contents;
+    const std::deque<Pickle> pickles = takePickles(rest);
+    return valuesOf(tensorOf("a tensor", call, pickles[3].root()), rest.mid(8));
+}
 
 NamedArrays readTorchWeights(const QString& path) {
     auto arrays = attempt([&] { return readBytes(path, 2) == "PK" ? readArchive(path) : readSequence(path); });

@@ -10,4 +10,9 @@ namespace kinelens {
 /// or "model". It is read as data: nothing in it is run. Errors name the file.
 NamedArrays readTorchWeights(const QString& path);
 
+struct PickleValue;
+
+/// A tensor that Python's own pickle wrote, with its values inside it.
+Array pickledTensor(const PickleValue& call);
+
 } // namespace kinelens

@@ -37,8 +37,12 @@ Dataset readDataset(const QString& path) {
         if (className.isEmpty() || key.isEmpty())
             fail(u"%1: each class needs a \"name\", and a \"key\" that is not empty."_s.arg(path));
         dataset.classNames << className;
+        dataset.classKeys << key;
         dataset.classByKey.insert(keyOf(key), className);
     }
+    for (const QJsonValue entry : json[u"aliases"].toArray())
+        dataset.aliases << Dataset::Alias{NamePattern(entry[u"pattern"].toString()), entry[u"id"].toString(),
+                                          entry[u"add"].toObject().toVariantMap()};
     for (const QJsonValue entry : json[u"splits"].toArray()) {
         const Dataset::StandardSplit split{.name = entry[u"name"].toString(),
                                            .test = entry[u"test"].toString(),
@@ -64,6 +68,21 @@ std::optional<QMap<QString, QString>> Dataset::read(const QString& path) const {
     if (className.isEmpty()) return {};
     fields->insert(u"class"_s, className);
     return fields;
+}
+
+QString Dataset::idOf(const QString& otherName) const {
+    for (const Alias& alias : aliases) {
+        const auto fields = alias.pattern.match(otherName);
+        if (!fields) continue;
+        QString id = alias.id;
+        for (const auto& [field, text] : fields->asKeyValueRange()) {
+            const int number = text.toInt() + alias.added.value(field).toInt();
+            const QString value = field == u"class" ? classKeys.value(number - 1) : QString::number(number);
+            id.replace(u'{' + field + u'}', value.rightJustified(2, u'0'));
+        }
+        if (read(id)) return id;
+    }
+    return endings.isEmpty() ? QString() : read(otherName).value_or(QMap<QString, QString>()).value(u"id"_s);
 }
 
 const Registry<Dataset>& datasets() {

@@ -13,6 +13,13 @@ struct Dataset {
         QString validation; ///< Likewise, or empty.
     };
 
+    /// How another program names the same clips.
+    struct Alias {
+        NamePattern pattern; ///< Its {class} counts the classes from 1.
+        QString id;          ///< With the same fields, which get two digits.
+        QVariantMap added;   ///< To some of those.
+    };
+
     QString name;
     QString title;
     NamePattern pattern;
@@ -22,6 +29,12 @@ struct Dataset {
     QVariantMap
         endings;       ///< How the names of a clip's other files end, each with the ending that the pattern has there.
     QString skipLists; ///< A wildcard for the files in which its authors list clips to leave out.
+
+    QStringList classKeys;
+    QList<Alias> aliases;
+
+    /// The id of the clip that has this name under an alias or another ending. Empty if it is neither.
+    QString idOf(const QString& otherName) const;
 
     /// The fields of a file's name, with the class's name in place of its key. One that has another of the
     /// endings gets the id of the file that it belongs to.

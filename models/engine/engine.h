@@ -22,6 +22,9 @@ struct NetworkSpec {
     std::map<std::string, double> rates; ///< Any other dropouts.
 
     std::int64_t size(const std::string& name) const { return sizes.at(name).at(0); }
+    std::int64_t sizeOr(const std::string& name, std::int64_t usual) const {
+        return sizes.contains(name) ? size(name) : usual;
+    }
 };
 
 /// Asked many times within a batch. Once it returns true, the call in progress throws Cancelled.
@@ -41,7 +44,8 @@ public:
     virtual NamedArrays weights() const = 0;
     virtual void setWeights(const NamedArrays& weights) = 0;
     /// Returns "logits" and "features", where its inputs give them, and with `explain` the arrays that show what the
-    /// network attended to.
+    /// network attended to. With the input "direction", a weight for each class, those show instead the evidence for
+    /// that sum of logits: gradient times activation.
     virtual NamedArrays infer(const NamedArrays& inputs, bool explain, const StopRequested& stop) = 0;
 };
 

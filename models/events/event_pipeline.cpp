@@ -75,6 +75,21 @@ std::shared_ptr<const Sample> EventPipeline::prepare(const Stream& stream) const
     return sample;
 }
 
+std::shared_ptr<const Sample> EventPipeline::hide(engine::Network& /*network*/, const Sample& sample,
+                                                  const Stream& /*stream*/, const Mask& mask,
+                                                  const JobContext& /*job*/) const {
+    auto left = std::make_shared<EventSample>(dynamic_cast<const EventSample&>(sample));
+    const QSizeF sensor = left->streamSensor;
+    std::vector<CubeEvent>& events = left->cube.events;
+    const std::vector<CubeEvent> first(std::from_range, events | std::views::take(1));
+    std::erase_if(events, [&](CubeEvent event) {
+        return mask.covers(left->cube.timeOf(event.t),
+                           {(event.x + 0.5) / sensor.width(), (event.y + 0.5) / sensor.height()});
+    });
+    if (events.empty()) events = first; // a graph needs a node
+    return left;
+}
+
 engine::NetworkSpec EventPipeline::specOf(qsizetype classes) const {
     engine::NetworkSpec spec{
         .architecture = recipe_.model.toStdString(), .classes = classes, .dropout = setting(u"dropout").toDouble()};

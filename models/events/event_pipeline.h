@@ -37,6 +37,8 @@ public:
 
     QString objection(const QJsonObject& streamDetails) const override;
     std::shared_ptr<const Sample> prepare(const Stream& stream) const override;
+    std::shared_ptr<const Sample> hide(engine::Network& network, const Sample& sample, const Stream& stream,
+                                       const Mask& mask, const JobContext& job) const override;
     QList<InputView> views(const Sample& /*sample*/, const Stream& /*stream*/) const override { return {}; }
 
 protected:

@@ -18,15 +18,14 @@ void addShare(std::vector<float>& mean, const std::vector<float>& values, std::s
 
 /// A frame of the clip takes the mean of the input frames nearest to it: one, or several if the clip was looped.
 std::vector<float> ontoFrames(const SkeletonSample& sample, const std::vector<float>& weights,
-                              const TimeSampling& sampling) {
+                              const std::vector<double>& positions) {
     std::vector<float> frames(sample.streamFrames, missingValue);
-    const std::vector<double> positions = samplePositions(sample.skeletons.frames(), sampling, nullptr);
     for (qsizetype frame = 0; frame < sample.skeletons.frames(); ++frame) {
         const auto distance = [&](double position) { return std::abs(position - static_cast<double>(frame)); };
         const double reach = std::max(0.5, distance(std::ranges::min(positions, {}, distance)));
         float sum = 0, count = 0;
-        for (qsizetype at = 0; at < sample.skeletons.people * sampling.frames; ++at)
-            if (distance(positions[at % sampling.frames]) <= reach) {
+        for (qsizetype at = 0; at < sample.skeletons.people * std::ssize(positions); ++at)
+            if (distance(positions[at % std::ssize(positions)]) <= reach) {
                 sum += weights[at];
                 ++count;
             }
@@ -35,12 +34,12 @@ std::vector<float> ontoFrames(const SkeletonSample& sample, const std::vector<fl
     return frames;
 }
 
-Explanation ontoStream(const SkeletonSample& sample, const Block& block, const TimeSampling& sampling,
+Explanation ontoStream(const SkeletonSample& sample, const Block& block, const std::vector<double>& positions,
                        const GraphArchitecture& architecture) {
     const qsizetype joints = sample.skeletons.joints();
     Explanation explanation{.measure =
                                 architecture.gated ? u"attention (gate, 0 to 1)"_s : u"activation (mean output)"_s,
-                            .frames = ontoFrames(sample, block.frames, sampling),
+                            .frames = ontoFrames(sample, block.frames, positions),
                             .parts = std::vector(sample.streamPeople * sample.streamJoints, missingValue),
                             .graph = {.names = sample.skeletons.layout->joints,
                                       .weights = {block.graphs.begin(), block.graphs.begin() + joints * joints},
@@ -56,8 +55,8 @@ Explanation ontoStream(const SkeletonSample& sample, const Block& block, const T
 
 } // namespace
 
-QList<Explanation> explainBlocks(const SkeletonSample& sample, const NamedArrays& outputs, const TimeSampling& sampling,
-                                 const GraphArchitecture& architecture) {
+QList<Explanation> explainBlocks(const SkeletonSample& sample, const NamedArrays& outputs,
+                                 const std::vector<double>& positions, const GraphArchitecture& architecture) {
     const auto nameOf = [](std::size_t block, const char* what) { return "block" + std::to_string(block) + what; };
     std::size_t blocks = 0;
     while (outputs.contains(nameOf(blocks + 1, ".joint")))
@@ -72,12 +71,12 @@ QList<Explanation> explainBlocks(const SkeletonSample& sample, const NamedArrays
         const Block block{.joints = read(".joint"), .frames = read(".frame"), .graphs = read(".graph")};
         for (const auto member : {&Block::joints, &Block::frames, &Block::graphs})
             addShare(mean.*member, block.*member, blocks);
-        Explanation& layer = layers.emplaceBack(ontoStream(sample, block, sampling, architecture));
+        Explanation& layer = layers.emplaceBack(ontoStream(sample, block, positions, architecture));
         layer.title = u"Block %1"_s.arg(index);
         layer.channels = read(".channel");
         layer.channels.resize(arrayNamed(outputs, nameOf(index, ".channel")).shape().back());
     }
-    layers.prepend(ontoStream(sample, mean, sampling, architecture));
+    layers.prepend(ontoStream(sample, mean, positions, architecture));
     layers.first().title = u"All blocks"_s;
     return layers;
 }

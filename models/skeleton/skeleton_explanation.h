@@ -6,7 +6,7 @@
 namespace kinelens {
 
 /// Carries what each block attended to back onto the stream's joints and frames. The mean of the blocks comes first.
-QList<Explanation> explainBlocks(const SkeletonSample& sample, const NamedArrays& outputs, const TimeSampling& sampling,
-                                 const GraphArchitecture& architecture);
+QList<Explanation> explainBlocks(const SkeletonSample& sample, const NamedArrays& outputs,
+                                 const std::vector<double>& positions, const GraphArchitecture& architecture);
 
 } // namespace kinelens

@@ -1,6 +1,8 @@
 #include "models/skeleton/skeleton_pipeline.h"
 
 #include "core/skeleton/skeleton_stream.h"
+#include "models/skeleton/published/published_input.h"
+#include "models/skeleton/published/published_pipeline.h"
 #include "models/skeleton/skeleton_explanation.h"
 
 namespace kinelens {
@@ -45,16 +47,17 @@ public:
     }
 
     QString objection(const QJsonObject& streamDetails) const override {
-        if (const int coordinates = streamDetails[u"coordinates"].toInt(); coordinates != coordinates_)
-            return u"It is in %1D, and the run takes %2D."_s.arg(coordinates).arg(coordinates_);
-        const Layout& layout = layoutOf(streamDetails);
-        if (&layout == &layout_ || layout_.jointsIn(layout)) return {};
-        return u"Its layout, %1, lacks joints of the run's, %2."_s.arg(layout.name, layout_.name);
+        return skeletonObjection(streamDetails, layout_, coordinates_);
     }
 
     std::shared_ptr<const Sample> prepare(const Stream& stream) const override {
         return std::make_shared<SkeletonSample>(dynamic_cast<const SkeletonStream&>(stream).read(), layout_, people_,
                                                 normalisation_);
+    }
+
+    std::shared_ptr<const Sample> hide(engine::Network& /*network*/, const Sample& sample, const Stream& stream,
+                                       const Mask& mask, const JobContext& /*job*/) const override {
+        return dynamic_cast<const SkeletonSample&>(sample).without(mask, stream.frameTimes());
     }
 
     NamedArrays collate(std::span<const Showing> batch) const override {
@@ -70,8 +73,10 @@ public:
         return inputs;
     }
 
-    QList<Explanation> explain(const Sample& sample, const NamedArrays& outputs) const override {
-        return explainBlocks(dynamic_cast<const SkeletonSample&>(sample), outputs, sampling_, architecture_);
+    QList<Explanation> explain(const Sample& shown, const NamedArrays& outputs) const override {
+        const auto& sample = dynamic_cast<const SkeletonSample&>(shown);
+        return explainBlocks(sample, outputs, samplePositions(sample.skeletons.frames(), sampling_, nullptr),
+                             architecture_);
     }
 
     QList<InputView> views(const Sample& shown, const Stream& stream) const override {
@@ -142,6 +147,7 @@ private:
 
 std::unique_ptr<Pipeline> makeSkeletonPipeline(const GraphArchitecture& architecture, const Recipe& recipe,
                                                const QJsonObject& inputShape) {
+    if (inputShape.contains(publishedKey)) return makePublishedPipeline(architecture, recipe, inputShape);
     return std::make_unique<SkeletonPipeline>(architecture, recipe, inputShape);
 }
 

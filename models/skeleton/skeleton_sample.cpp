@@ -18,10 +18,39 @@ std::vector<qsizetype> rankPeople(const Skeletons& skeletons) {
 
 } // namespace
 
+QString skeletonObjection(const QJsonObject& streamDetails, const Layout& layout, int coordinates) {
+    if (const int own = streamDetails[u"coordinates"].toInt(); own != coordinates)
+        return u"It is in %1D, and the run takes %2D."_s.arg(own).arg(coordinates);
+    const Layout& own = layoutOf(streamDetails);
+    if (&own == &layout || layout.jointsIn(own)) return {};
+    return u"Its layout, %1, lacks joints of the run's, %2."_s.arg(own.name, layout.name);
+}
+
+std::shared_ptr<const Sample> SkeletonSample::without(const Mask& mask,
+                                                      std::span<const std::int64_t> frameTimes) const {
+    auto left = std::make_shared<SkeletonSample>(*this);
+    const QStringList& names = skeletons.layout->joints;
+    for (const Hidden& hidden : mask.items) {
+        const auto covers = [&](qsizetype joint) { return hidden.coversJoint(names[joint]); };
+        const std::vector joints(std::from_range,
+                                 std::views::iota(qsizetype{0}, names.size()) | std::views::filter(covers));
+        if (joints.empty() && !hidden.bodyPart.isEmpty() && !hidden.bodyPart.startsWith(u'='))
+            refuse(u"The layout %1 has no %2."_s.arg(skeletons.layout->name, inQuotes(hidden.bodyPart)));
+        for (qsizetype pose = 0; pose < skeletons.frames() * skeletons.people; ++pose)
+            for (const qsizetype joint : joints)
+                if (hidden.coversTime(frameTimes[sourceFrames[pose / skeletons.people]]))
+                    left->skeletons.points[pose * names.size() + joint] = missingPoint;
+    }
+    return left;
+}
+
+SkeletonSample::SkeletonSample(const Skeletons& stream, const Layout& layout)
+    : sourceJoints(layout.jointsIn(*stream.layout).value_or(std::vector<int>())), streamFrames(stream.frames()),
+      streamPeople(stream.people), streamJoints(stream.joints()) {}
+
 SkeletonSample::SkeletonSample(const Skeletons& stream, const Layout& layout, qsizetype mostPeople,
                                const Normalisation& how)
-    : sourceJoints(layout.jointsIn(*stream.layout).value_or(std::vector<int>())), streamFrames(stream.frames()),
-      streamPeople(stream.people), streamJoints(stream.joints()) {
+    : SkeletonSample(stream, layout) {
     const Skeletons all{
         .layout = &layout, .people = stream.people, .points = pickJoints(stream.points, streamJoints, sourceJoints)};
     const std::vector<qsizetype> ranked = rankPeople(all);

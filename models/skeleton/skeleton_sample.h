@@ -9,6 +9,11 @@ namespace kinelens {
 struct SkeletonSample final : Sample {
     /// Frames that show nobody are left out. Throws if that leaves none.
     SkeletonSample(const Skeletons& stream, const Layout& layout, qsizetype mostPeople, const Normalisation& how);
+    /// With none of the stream's frames and people yet.
+    SkeletonSample(const Skeletons& stream, const Layout& layout);
+
+    /// What is hidden is missing, as when a tracker loses it.
+    std::shared_ptr<const Sample> without(const Mask& mask, std::span<const std::int64_t> frameTimes) const;
 
     std::size_t bytes() const override { return std::span(skeletons.points).size_bytes(); }
 
@@ -23,5 +28,8 @@ struct SkeletonSample final : Sample {
     qsizetype streamPeople;
     qsizetype streamJoints;
 };
+
+/// Why a stream with these details cannot go into a network of this layout, or nothing if it can.
+QString skeletonObjection(const QJsonObject& streamDetails, const Layout& layout, int coordinates);
 
 } // namespace kinelens

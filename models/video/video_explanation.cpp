@@ -1,5 +1,7 @@
 #include "models/video/video_sample.h"
 
+#include "core/runs/run_results.h"
+
 #include <ranges>
 
 namespace kinelens {
@@ -26,11 +28,9 @@ QList<Explanation::ClassCurve> curvesOf(const VideoSample& sample, Array probabi
     std::vector<float> highest(probabilities.shape().at(1));
     for (std::int64_t window = 0; window < windows; ++window) {
         const std::span row = probabilities.row(window);
-        std::ranges::transform(row, row.begin(),
-                               [most = std::ranges::max(row)](float logit) { return std::exp(logit - most); });
-        const float sum = std::reduce(row.begin(), row.end());
+        std::ranges::copy(softmax(row), row.begin());
         for (std::size_t index = 0; index < row.size(); ++index)
-            highest[index] = std::max(highest[index], row[index] /= sum);
+            highest[index] = std::max(highest[index], row[index]);
     }
     std::vector<qsizetype> order(std::from_range, std::views::iota(qsizetype{0}, std::ssize(highest)));
     std::ranges::stable_sort(order, std::greater<>(), [&](qsizetype index) { return highest[index]; });

@@ -67,6 +67,27 @@ public:
         return sample;
     }
 
+    /// Only the shots that it touches go through a frozen backbone again.
+    std::shared_ptr<const Sample> hide(engine::Network& network, const Sample& sample, const Stream& /*stream*/,
+                                       const Mask& mask, const JobContext& job) const override {
+        auto left = std::make_shared<VideoSample>(dynamic_cast<const VideoSample&>(sample));
+        left->hidden = mask;
+        std::vector<std::int64_t> touched;
+        for (std::int64_t shot = 0; frozen_ && shot < std::ssize(left->plan.shots); ++shot)
+            if (std::ranges::any_of(mask.items, [&](const Hidden& hidden) {
+                    return hidden.coversTime(left->timeOf(shot)) &&
+                           hidden.inPicture().intersects(left->plan.shots[shot].crop.area);
+                }))
+                touched.push_back(shot);
+        forPictures(*left, touched, job, [&](std::span<const std::int64_t> some, Array pictures) {
+            const Array features =
+                network.infer({{"pictures", std::move(pictures)}}, false, stopWith(job)).at("features");
+            for (qsizetype index = 0; const std::int64_t shot : some)
+                std::ranges::copy(features.row(index++), left->features.row(shot).begin());
+        });
+        return left;
+    }
+
     /// One window of each clip, for training.
     NamedArrays collate(std::span<const Showing> batch) const override {
         const qsizetype clips = std::ssize(batch);
@@ -138,8 +159,27 @@ private:
             std::vector<Shot> chosen;
             for (const std::int64_t shot : some)
                 chosen.push_back(sample.plan.shots[shot]);
-            visit(some, reader.read(chosen, side_, job));
+            Array pictures = reader.read(chosen, side_, job);
+            for (qsizetype index = 0; !sample.hidden.isEmpty() && index < std::ssize(some); ++index)
+                blank(pictures.row<std::uint8_t>(index), sample, some[index]);
+            visit(some, std::move(pictures));
         }
+    }
+
+    /// With ImageNet's mean colour, or with flow that is still.
+    void blank(std::span<std::uint8_t> picture, const VideoSample& sample, std::int64_t shot) const {
+        using Colour = std::array<std::uint8_t, 3>;
+        const auto [area, mirrored] = sample.plan.shots[shot].crop;
+        for (qsizetype y = 0; y < side_; ++y)
+            for (qsizetype x = 0; x < side_; ++x) {
+                const QPointF share =
+                    QPointF(static_cast<double>(mirrored ? side_ - 1 - x : x) + 0.5, static_cast<double>(y) + 0.5) /
+                    side_;
+                if (sample.hidden.covers(sample.timeOf(shot),
+                                         area.topLeft() + QPointF(share.x() * area.width(), share.y() * area.height())))
+                    std::ranges::copy(ofFlow_ ? Colour{128, 128, 128} : Colour{124, 116, 104},
+                                      &picture[3 * (y * side_ + x)]);
+            }
     }
 
     Array encode(engine::Network& network, const VideoSample& sample, const JobContext& job) const {

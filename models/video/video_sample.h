@@ -11,6 +11,7 @@ struct VideoSample final : Sample {
     std::vector<std::int64_t> times; ///< Of all that those are among.
     QSize shape;
     ShotPlan plan;
+    Mask hidden;
     Array features; ///< A row for each shot, if the backbone is frozen.
 
     std::size_t bytes() const override { return features.bytes().size() + 100 * times.size(); }

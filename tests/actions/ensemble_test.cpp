@@ -1,3 +1,4 @@
+#include "actions/explain/inspector.h"
 #include "actions/predict.h"
 #include "actions/report.h"
 #include "actions/sweep/comparisons.h"

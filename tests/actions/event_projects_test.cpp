@@ -1,3 +1,4 @@
+#include "actions/explain/explain.h"
 #include "actions/predict.h"
 #include "actions/report.h"
 #include "actions/sweep/comparisons.h"
@@ -145,6 +146,17 @@ private Q_SLOTS:
             const Predictions outside =
                 predictFiles(project, model, {put(folder_.filePath(u"new.txt"_s), walkOf(2, 30))}, {}, job_);
             QCOMPARE(outside.predictions.at(0).guesses.at(0).actionClass.name, u"002");
+
+            const Study study(project, loadCatalog(project), {.run = model, .forClass = u"001"_s}, job_);
+            const auto explained = [&](const char* hidden) {
+                return explainClips(study, {study.outcomes.first().clip}, Mask::parse(hidden), {}).first();
+            };
+            const ExplainedClip whole = explained("100-200s");
+            QCOMPARE(whole.guessesWithout.first().probability, whole.guesses.first().probability);
+            QVERIFY2(whole.measure.startsWith(u"evidence") && whole.times.first().weight != whole.times.last().weight,
+                     model);
+            QVERIFY2(explained("area 0 0 1 1").guessesWithout.first().probability != whole.guesses.first().probability,
+                     model);
         }
     }
 

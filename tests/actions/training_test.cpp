@@ -1,3 +1,4 @@
+#include "actions/explain/inspector.h"
 #include "actions/label.h"
 #include "actions/predict.h"
 #include "actions/report.h"

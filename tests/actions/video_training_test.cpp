@@ -1,3 +1,4 @@
+#include "actions/explain/inspector.h"
 #include "actions/loaded_model.h"
 #include "actions/predict.h"
 #include "actions/report.h"
@@ -110,6 +111,25 @@ private Q_SLOTS:
         QCOMPARE(std::ranges::max(layer.parts), 1);
         QCOMPARE(layer.curves.at(0).name, u"up"_s);
         QCOMPARE(layer.curves.at(0).values.at(5) + layer.curves.at(1).values.at(5), 1.0F);
+    }
+
+    void withTheWholePictureHiddenEveryClipScoresAlike() {
+        const Catalog catalog = loadCatalog(project());
+        Inspector inspector;
+        const auto best = [&](const QString& clip, const char* hidden) {
+            return inspector.guessWithout(project(), runNamed(u"flow"_s), catalog.clip(clip), Mask::parse(hidden), job_)
+                .first()
+                .probability;
+        };
+        QCOMPARE(best(u"4"_s, "area 0 0 1 1"), best(u"5"_s, "0-10s"));
+        QVERIFY(best(u"4"_s, "area 0 0 0.5 1") != best(u"4"_s, ""));
+        const auto evidenceFor = [&](qsizetype index) {
+            return inspector
+                .inspect(project(), runNamed(u"flow"_s), catalog.clip(u"4"_s), job_, {catalog.classes()[index].id})
+                .layers.at(0)
+                .parts;
+        };
+        QVERIFY(evidenceFor(0) != evidenceFor(1));
     }
 
     void singleFramesComeFirstAndFlowStartsFromRgb() {

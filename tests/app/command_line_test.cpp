@@ -3,6 +3,7 @@
 #include "tests/support/synthetic_project.h"
 #include "tests/support/test_support.h"
 
+#include <QImage>
 #include <QJsonDocument>
 #include <QProcess>
 
@@ -56,6 +57,36 @@ private Q_SLOTS:
         QCOMPARE(imported.code, 0);
         QCOMPARE(imported.json()[u"added"].toInt(), 96);
         QCOMPARE(run(trainCall(u"student"_s, 10)).code, 0);
+    }
+
+    void figuresNeedNoDisplay() {
+        const auto made = [&](QStringList arguments, const QString& name) {
+            arguments.insert(1, project_);
+            const Outcome outcome =
+                run(arguments << u"--run"_s << u"student"_s << (name.endsWith(u"html") ? u"--html"_s : u"-o"_s)
+                              << folder_.filePath(name));
+            return outcome.code == 0 ? readBytes(folder_.filePath(name)) : outcome.messages.toUtf8();
+        };
+        const QString clip = u"synthetic_a6_s09_t1"_s;
+        VERIFY_CONTAINS(made({"table", "classes"}, u"t.csv"_s), "class,clips,correct,recall");
+        VERIFY_CONTAINS(made({"render", "confusion"}, u"c.svg"_s), "writing</text>");
+        VERIFY_CONTAINS(made({"render", "calibration"}, u"c.pdf"_s), "%PDF");
+        QCOMPARE(QImage::fromData(made({"render", "map", "--size", "200x100"}, u"c.png"_s)).size(), QSize(600, 300));
+        VERIFY_CONTAINS(made({"explain", "--clip", clip, "--class", "waving"}, u"e.npz"_s),
+                        clip + u"/Block 2/parts.npy"_s);
+        VERIFY_CONTAINS(made({"report"}, u"r.html"_s), "class=\"loop\"");
+
+        const QByteArray file =
+            made({"render", "--clip", clip, "--view", "skeleton", "hands", "--size", "200x200"}, u"v.png"_s);
+        const QImage picture = QImage::fromData(file);
+        QVERIFY2(picture.width() == 400, file.left(300).constData());
+        int coloured = 0;
+        for (int at = 0; at < 200 * 180; ++at)
+            coloured += picture.pixelColor(at % 200, 20 + at / 200).hsvSaturation() > 120 ? 1 : 0;
+        QCOMPARE_GT(coloured, 100); // the joints' attention
+        made({"render", "--clip", clip, "--size", "64x64"}, u"v.mp4"_s);
+        QCOMPARE(run({"info", folder_.filePath(u"v.mp4"_s), "--json"}).json()[u"frames"].toInt(),
+                 perform(SyntheticAction::Waving, 9, 1).frames());
     }
 
     void infoAndList() {

@@ -7,8 +7,10 @@ from pathlib import Path
 
 import bench_annotations
 import bench_events
+import bench_findings
 import bench_video
 from bench_skeletons import bench_skeletons
+from check_published import check_published
 
 
 def main() -> None:
@@ -25,6 +27,9 @@ def main() -> None:
         "video-scoring": (bench_video.bench_scoring, data / "video"),
         "video-window": (bench_video.bench_window, data / "video"),
         "annotation": (bench_annotations.bench_annotation, data),
+        "findings": (bench_findings.bench_findings, data / "skeleton"),
+        "wrong-labels": (bench_findings.check_wrong_labels, data / "skeleton"),
+        "checkpoints": (check_published, data / "skeleton"),
     }
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"There is no part {min(unknown)}. Choose from: {', '.join(parts)}.")

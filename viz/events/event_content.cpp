@@ -98,6 +98,10 @@ EventContent::EventContent(const EventStream& stream, const SceneRequest& reques
     const NoiseSettings noise = NoiseSettings::fromJson(used);
     isFiltered = request.overlays.filters;
     readEvents(stream, isFiltered ? noise : NoiseSettings());
+    if (const Mask& mask = request.overlays.hidden; !mask.isEmpty())
+        std::erase_if(kept, [&](const Event& event) {
+            return mask.covers(event.t, {(event.x + 0.5) / sensor.width(), (event.y + 0.5) / sensor.height()});
+        });
     readPictures(stream);
     if (request.overlays.graph) buildGraph(stream, request, noise);
 }

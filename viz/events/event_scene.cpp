@@ -92,7 +92,7 @@ public:
 
     bool showsWeights() const override { return !explanation_.partsAsPicture.isEmpty() || weighsNodes(); }
 
-    void setOverlays(Overlays /*overlays*/) override {} // they change what is loaded
+    void setOverlays(const Overlays& /*overlays*/) override {} // they change what is loaded
 
     void setColours(const QColor& background, const QColor& foreground) override {
         const bool dark = background.lightness() < foreground.lightness();

@@ -133,7 +133,7 @@ public:
         update();
     }
 
-    void setOverlays(Overlays overlays) override {
+    void setOverlays(const Overlays& overlays) override {
         overlays_ = overlays;
         update();
     }
@@ -180,14 +180,20 @@ private:
         return std::isnan(weights_[index]) ? QColor(Qt::gray) : scale.at(weights_[index]);
     }
 
-    /// Missing joints are left out, with their bones.
+    bool isHidden(const QString& joint, qint64 timeUs) const {
+        return std::ranges::any_of(overlays_.hidden.items, [&](const Hidden& hidden) {
+            return hidden.coversTime(timeUs) && hidden.coversJoint(joint);
+        });
+    }
+
+    /// Missing and hidden joints are left out, with their bones.
     void addPerson(Figure& figure, qsizetype frame, qsizetype person) const {
         const ColourScale scale = attentionScale(weights_);
         const Layout& layout = *content_->skeletons.layout;
         const Pose pose = content_->skeletons.pose(frame, person);
         std::vector<vtkIdType> ids(pose.size(), -1);
         for (int joint = 0; joint < layout.jointCount(); ++joint)
-            if (isPresent(pose[joint]))
+            if (isPresent(pose[joint]) && !isHidden(layout.joints[joint], content_->times[frame]))
                 ids[joint] = figure.addPoint(pose[joint], content_->jointRadii[joint],
                                              colourOf(person, person * layout.jointCount() + joint, scale));
         for (const auto [from, to] : layout.lines())

@@ -71,8 +71,11 @@ public:
 
     bool showsWeights() const override { return heat_ && !explanation_.partSpans.empty(); }
 
-    void setOverlays(Overlays overlays) override {
-        if (std::exchange(heat_, overlays.heat) != heat_) redraw();
+    void setOverlays(const Overlays& overlays) override {
+        if (heat_ == overlays.heat && hidden_ == overlays.hidden) return;
+        heat_ = overlays.heat;
+        hidden_ = overlays.hidden;
+        redraw();
     }
 
     void setColours(const QColor& background, const QColor& /*foreground*/) override {
@@ -117,6 +120,10 @@ private:
         if (!content_) return;
         QImage picture = content_->picture;
         if (showsWeights()) paintHeat(picture);
+        for (const Hidden& hidden : std::as_const(hidden_.items))
+            if (content_->canBeHidden && hidden.coversTime(content_->timeUs))
+                QPainter(&picture).fillRect(
+                    QTransform::fromScale(picture.width(), picture.height()).mapRect(hidden.inPicture()), Qt::darkGray);
         copyInto(pixels_, picture);
         if (!content_->key.isNull())
             copyInto(keyPixels_, content_->key.convertToFormat(QImage::Format_RGBA8888).flipped());
@@ -144,6 +151,7 @@ private:
     std::shared_ptr<const PictureContent> content_;
     Explanation explanation_;
     ColourScale scale_;
+    Mask hidden_;
     bool heat_ = true;
     double longSide_ = 400;
 };

@@ -10,6 +10,7 @@ struct PictureContent final : SceneContent {
     QImage picture; ///< Format_RGBX8888, in square pixels.
     QImage key;     ///< Shown in a corner, if there is one.
     qint64 timeUs = 0;
+    bool canBeHidden = true; ///< It is the stream's whole picture, so a mask's areas lie on it.
 };
 
 /// One picture, to zoom and pan over. An explanation that `explains` accepts lies over it as a heat map.

@@ -1,16 +1,12 @@
-#include "core/skeleton/skeleton_stream.h"
 #include "core/video/video_stream.h"
 #include "viz/video/picture_scene.h"
 #include "viz/video/scene_kinds.h"
+#include "viz/video/skeleton_in_picture.h"
 
 #include <QPainter>
 
 namespace kinelens {
 namespace {
-
-bool liesInPicture(const SkeletonStream& skeleton) {
-    return skeleton.details()[u"coordinates"] == 2 || skeleton.details().contains(u"projection");
-}
 
 /// -1 if it has none there. One whose frames are only numbered goes by the video's number, whatever the rate does.
 qsizetype skeletonFrameFor(const SkeletonStream& skeleton, const VideoStream& video, qsizetype frame, qint64 timeUs) {
@@ -27,20 +23,9 @@ qsizetype skeletonFrameFor(const SkeletonStream& skeleton, const VideoStream& vi
 
 void drawSkeleton(QImage& picture, const SkeletonStream& skeleton, qsizetype frame, QSize videoPixels) {
     const RecordedSkeletons recorded = skeleton.asRecorded({.begin = frame, .end = frame + 1});
-    const Skeletons people = recorded.trusted();
-    QSizeF own = recorded.imageSize.isEmpty() ? videoPixels : recorded.imageSize;
-    // No body is two pixels across, so these are shares of the picture.
-    if (const Bounds bounds = boundsOf(people.points);
-        !recorded.projection && bounds.high.x() < 2 && bounds.high.y() < 2)
-        own = {1, 1};
-    const QTransform toPicture = QTransform::fromScale(picture.width() / own.width(), picture.height() / own.height());
     QPainter painter(&picture);
-    drawSkeletons(
-        painter, people,
-        [&](QVector3D point) {
-            return toPicture.map(recorded.projection ? recorded.projection->of(point) : point.toPointF());
-        },
-        Qt::white, std::max(1.2, std::max(picture.width(), picture.height()) / 300.0));
+    drawSkeletons(painter, recorded.trusted(), placingIn(picture.size(), recorded, videoPixels), Qt::white,
+                  std::max(1.2, std::max(picture.width(), picture.height()) / 300.0));
 }
 
 std::shared_ptr<const SceneContent> load(const Stream& stream, const SceneRequest& request) {

@@ -3,8 +3,10 @@
 #include "core/query/query.h"
 #include "core/text.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/figures/chart_file.h"
 
 #include <QApplication>
+#include <QMenu>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
@@ -50,10 +52,17 @@ void ChartWidget::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
+void ChartWidget::contextMenuEvent(QContextMenuEvent* event) {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(u"Save the chart…"_s, this, [this] { askToSave(*this); });
+    menu->popup(event->globalPos());
+}
+
 void ChartWidget::mouseMoveEvent(QMouseEvent* event) {
     mouse_ = event->position();
     const auto mark = markAt(event->position());
-    setCursor(mark && !mark->query.isEmpty() ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    setCursor(mark && !(mark->query.isEmpty() && mark->clips.isEmpty()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
     update();
 }
 
@@ -64,8 +73,9 @@ void ChartWidget::mousePressEvent(QMouseEvent* event) {
 void ChartWidget::mouseReleaseEvent(QMouseEvent* event) {
     const bool dragged = (event->position() - pressedAt_).manhattanLength() > QApplication::startDragDistance();
     const auto mark = markAt(event->position());
-    if (event->button() == Qt::LeftButton && !dragged && mark && !mark->query.isEmpty())
-        Q_EMIT clipsChosen(mark->query);
+    if (event->button() != Qt::LeftButton || dragged || !mark) return;
+    if (!mark->query.isEmpty()) Q_EMIT clipsChosen(mark->query);
+    if (!mark->clips.isEmpty()) Q_EMIT clipsListed(mark->clips);
 }
 
 } // namespace kinelens

@@ -16,12 +16,14 @@ public:
 
 Q_SIGNALS:
     void clipsChosen(const QString& query);
+    void clipsListed(const QStringList& clips);
 
 protected:
     struct Mark {
         QRectF area;
         QString description;
-        QString query; ///< Empty where there are no clips to show.
+        QString query; ///< For its clips, unless it lists them or has none.
+        QStringList clips;
     };
 
     virtual std::optional<Mark> markAt(QPointF position) const = 0;
@@ -33,6 +35,7 @@ protected:
 
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;

@@ -14,6 +14,8 @@ public:
     using QWidget::QWidget;
 
     void setGuesses(const QList<Guess>& guesses, const QString& labelId);
+    /// Of the classes that matter most either before or after.
+    void setChange(const QList<Guess>& before, QList<Guess> after, const QString& labelId);
     const QList<Guess>& guesses() const { return guesses_; }
 
 protected:
@@ -23,6 +25,7 @@ private:
     int rowHeight() const { return fontMetrics().height() + 4; }
 
     QList<Guess> guesses_;
+    QHash<QString, float> before_; ///< By class.
     QString labelId_;
 };
 

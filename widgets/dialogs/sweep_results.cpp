@@ -1,13 +1,12 @@
 #include "widgets/dialogs/sweep_results.h"
 
 #include "actions/sweep/sweep.h"
-#include "core/files.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/dialogs/dialog_form.h"
+#include "widgets/figures/chart_file.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
-#include <QFileDialog>
 #include <QPushButton>
 #include <QTreeWidget>
 
@@ -23,7 +22,7 @@ SweepResults::SweepResults(OpenProject& project, BackgroundWork& work, QWidget* 
     rows_->setAlternatingRowColors(true);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     resume_ = buttons->addButton(u"Resume"_s, QDialogButtonBox::ActionRole);
-    save_ = buttons->addButton(u"Save as CSV…"_s, QDialogButtonBox::ActionRole);
+    save_ = buttons->addButton(u"Save…"_s, QDialogButtonBox::ActionRole);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(form);
     layout->addWidget(rows_);
@@ -33,7 +32,7 @@ SweepResults::SweepResults(OpenProject& project, BackgroundWork& work, QWidget* 
     resize(980, 420);
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(save_, &QPushButton::clicked, this, &SweepResults::saveCsv);
+    connect(save_, &QPushButton::clicked, this, &SweepResults::save);
     connect(resume_, &QPushButton::clicked, this, [this] { work_.startSweep({.name = table_.name, .resume = true}); });
     connect(sweeps_, &QComboBox::activated, this, [this] { showSweep(choiceOf(sweeps_)); });
     connect(rows_, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) {
@@ -87,11 +86,8 @@ void SweepResults::showTable(const QStringList& names, const SweepTable& table) 
     save_->setEnabled(!names.isEmpty());
 }
 
-void SweepResults::saveCsv() {
-    const QString path = QFileDialog::getSaveFileName(this, u"Save the table"_s, u"sweep.csv"_s);
-    if (path.isEmpty()) return;
-    if (const auto saved = attempt([&] { writeFile(path, table_.toCsv()); }); !saved)
-        method_->setText(saved.error().message);
+void SweepResults::save() {
+    askToSave(this, u"sweep"_s, u"CSV (*.csv);;LaTeX (*.tex)"_s, [this](const QString& path) { table_.save(path); });
 }
 
 } // namespace kinelens

@@ -24,7 +24,7 @@ public:
 
 private:
     void showTable(const QStringList& names, const SweepTable& table);
-    void saveCsv();
+    void save();
 
     OpenProject& project_;
     BackgroundWork& work_;

@@ -83,6 +83,17 @@ void ClipBrowser::showFirst(const QStringList& clipIds) {
     focusTable();
 }
 
+void ClipBrowser::showOnly(const QStringList& clipIds, const QString& played) {
+    model_->setChosen(clipIds);
+    filter_->setText(u"chosen = yes"_s);
+    applyFilter();
+    table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    model_->sortFirst(clipIds);
+    selectRow(std::max(0, model_->rowOf(played)));
+    focusTable();
+    current_.playhead().setPlaying(true);
+}
+
 void ClipBrowser::showClip(const QString& clipId) {
     if (model_->rowOf(clipId) < 0) {
         filter_->clear();

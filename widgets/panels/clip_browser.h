@@ -22,6 +22,8 @@ public:
     void showClips(const QString& query);
     /// Clears the filter, puts these first, and shows the first.
     void showFirst(const QStringList& clipIds);
+    /// Shows only these, in their order, and plays one.
+    void showOnly(const QStringList& clipIds, const QString& played);
     /// Clears the filter if that hides the clip.
     void showClip(const QString& clipId);
     void moveBy(int rows);

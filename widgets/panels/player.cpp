@@ -1,10 +1,13 @@
 #include "widgets/panels/player.h"
 
 #include "core/flow/flow_stream.h"
+#include "core/skeleton/recorded_skeletons.h"
 #include "core/video/video_stream.h"
+#include "viz/skeleton/hands_view.h"
 #include "widgets/charts/layer_charts.h"
 #include "widgets/common/icons.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/figures/stage_camera.h"
 #include "widgets/panels/stage.h"
 #include "widgets/panels/stream_view.h"
 #include "widgets/panels/timeline.h"
@@ -53,6 +56,9 @@ Player::Player(OpenProject& project, CurrentClip& current, const Marking& markin
         if (current_.streams().isEmpty()) showStreams();
     });
     connect(&current, &CurrentClip::inspectionChanged, this, &Player::showInspection);
+    connect(&current, &CurrentClip::maskChanged, this, &Player::showInspection);
+    connect(&current, &CurrentClip::sideViewsChanged, this, &Player::showSideViews);
+    new StageCamera(*stage_, project, current, commands);
     connect(controls_, &ViewControls::changed, this, &Player::showInspection);
     showStreams();
     showInspection();
@@ -142,9 +148,41 @@ void Player::showInspection() {
         channels_->setVisible(!current_.explanation().channels.empty());
         showInputs();
     }
+    showHands();
     showFlow();
-    for (StreamView* view : views_ + furtherViews_ + inputViews_)
+    for (StreamView* view : views_ + furtherViews_ + inputViews_ + sideViews_)
         view->setOverlays(controls_->overlays());
+}
+
+void Player::showHands() {
+    const OpenStream* skeleton = controls_->showsHands() ? current_.stream(skeletonKindName) : nullptr;
+    if (hands_ == nullptr && skeleton == nullptr) return;
+    if (hands_ == nullptr)
+        stage_->group(Stage::Group::Spaces).addWidget(hands_ = new StreamView(handsSceneKind(), project_, current_));
+    hands_->setVisible(skeleton != nullptr);
+    const OpenStream wanted = skeleton != nullptr ? *skeleton : OpenStream();
+    if (hands_->stream() != wanted.stream) hands_->showStream(wanted);
+}
+
+void Player::showSideViews() {
+    QList<StreamView*> spare = std::exchange(sideViews_, {});
+    for (const SideView& side : current_.sideViews())
+        sideViews_.emplaceBack(takeOrMake(spare, side.stream.info.kind))
+            ->showStream(side.stream, side.title, side.explanation);
+    qDeleteAll(spare);
+    showInspection();
+}
+
+StreamView* Player::takeOrMake(QList<StreamView*>& spare, const QString& kindName) {
+    if (const auto fitting = std::ranges::find(std::as_const(spare), kindName, &StreamView::kind);
+        fitting != spare.cend())
+        return spare.takeAt(fitting - spare.cbegin());
+    const SceneKind& kind = sceneKinds().get(kindName);
+    auto* view = new StreamView(kind, project_, current_);
+    stage_->group(kind.isPicture ? Stage::Group::Pictures : Stage::Group::Spaces).addWidget(view);
+    view->setOverlays(controls_->overlays());
+    view->show();
+    return view;
 }
 
 void Player::showInputs() {
@@ -180,17 +218,7 @@ void Player::showFurtherStreams() {
     QList<StreamView*> spare = std::exchange(furtherViews_, {});
     for (const OpenStream& stream : current_.streams()) {
         if (&stream == current_.stream(stream.info.kind)) continue;
-        const auto fitting = std::ranges::find(std::as_const(spare), stream.info.kind, &StreamView::kind);
-        StreamView* view = fitting != spare.cend() ? spare.takeAt(fitting - spare.cbegin()) : nullptr;
-        if (view == nullptr) {
-            const SceneKind& kind = sceneKinds().get(stream.info.kind);
-            view = new StreamView(kind, project_, current_);
-            stage_->group(kind.isPicture ? Stage::Group::Pictures : Stage::Group::Spaces).addWidget(view);
-            view->setOverlays(controls_->overlays());
-            view->show();
-        }
-        view->showStream(stream, stream.info.role);
-        furtherViews_ << view;
+        furtherViews_.emplaceBack(takeOrMake(spare, stream.info.kind))->showStream(stream, stream.info.role);
     }
     qDeleteAll(spare);
 }
@@ -208,11 +236,13 @@ void Player::showStreams() {
         if (const OpenStream* source = current_.stream(kind))
             flow_ = {.info = source->info, .stream = flowOf(*source->stream)};
     empty_->setVisible(current_.streams().isEmpty());
+    showHands();
     showFlow();
     if (project_.isLoaded() && project_.catalog().clips().isEmpty())
         empty_->setText(u"This project has no clips yet. Drop recordings here, or choose Import."_s);
     else if (current_.clip() != nullptr && current_.problem().isEmpty())
-        empty_->setText(u"This clip has no recording yet. Import one of its name, and it joins the annotations."_s);
+        empty_->setText(
+            u"This clip has no recording yet. Import one of its name, and it joins its labels and scores."_s);
     else
         empty_->setText(current_.problem().isEmpty() ? u"No clip is in view."_s : current_.problem());
 }

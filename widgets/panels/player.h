@@ -30,6 +30,9 @@ private:
     void showFlow();
     void showInspection();
     void showInputs();
+    void showHands();
+    void showSideViews();
+    StreamView* takeOrMake(QList<StreamView*>& spare, const QString& kindName);
 
     OpenProject& project_;
     CurrentClip& current_;
@@ -38,7 +41,9 @@ private:
     QList<StreamView*> views_;
     QList<StreamView*> furtherViews_; ///< For the second and later streams of a kind, such as more cameras.
     QList<StreamView*> inputViews_;
-    OpenStream flow_; ///< The clip's own, or that of its video.
+    QList<StreamView*> sideViews_;
+    StreamView* hands_ = nullptr; ///< Made when it is first wanted.
+    OpenStream flow_;             ///< The clip's own, or that of its video.
     GraphMatrix* matrix_;
     ChannelStrip* channels_;
     ViewControls* controls_;

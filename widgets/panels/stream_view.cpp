@@ -27,17 +27,19 @@ StreamView::StreamView(const SceneKind& kind, OpenProject& project, CurrentClip&
     connect(&current, &CurrentClip::inspectionChanged, this, &StreamView::showExplanation);
 }
 
-void StreamView::setOverlays(Overlays overlays) {
+void StreamView::setOverlays(const Overlays& overlays) {
     overlays_ = overlays;
-    view_->change().setOverlays(overlays);
+    overlays_.hidden = title_.isEmpty() ? current_.mask().onClockOf(stream_.info) : Mask();
+    view_->change().setOverlays(overlays_);
     showLegend();
     if (sliders_ != nullptr) sliders_->showFor(overlays);
     fitFooter();
     load();
 }
 
-void StreamView::showStream(const OpenStream& stream, const QString& title) {
+void StreamView::showStream(const OpenStream& stream, const QString& title, const Explanation& own) {
     title_ = title;
+    own_ = own;
     stream_ = stream;
     ++streamNumber_;
     if (finishing_) finishing_->cancel();
@@ -48,8 +50,7 @@ void StreamView::showStream(const OpenStream& stream, const QString& title) {
 }
 
 const Explanation& StreamView::explanation() const {
-    static const Explanation none;
-    return title_.isEmpty() && current_.explanation().kind == stream_.info.kind ? current_.explanation() : none;
+    return title_.isEmpty() && current_.explanation().kind == stream_.info.kind ? current_.explanation() : own_;
 }
 
 void StreamView::followPlayhead() {
@@ -122,7 +123,8 @@ void StreamView::showLegend() {
 
 void StreamView::fitFooter() {
     // A narrow view gives its caption a line of its own. That does not follow the text, or the scene would jump.
-    const bool twoLines = overlays_.graph && sliders_ != nullptr && width() < 80 * fontMetrics().averageCharWidth();
+    const bool isCrowded = (overlays_.graph && sliders_ != nullptr) || !current_.sideViews().isEmpty();
+    const bool twoLines = isCrowded && width() < 80 * fontMetrics().averageCharWidth();
     const int height = (twoLines ? 2 : 1) * fontMetrics().height() + 4;
     if (footer_->sizeHint().height() == height) return;
     footer_->changeSize(0, height, QSizePolicy::Minimum, QSizePolicy::Fixed);

@@ -19,10 +19,13 @@ public:
 
     const QString& kind() const { return kind_.name; }
     const std::shared_ptr<const Stream>& stream() const { return stream_.stream; }
-    void showStream(const OpenStream& stream, const QString& title = {});
-    void setOverlays(Overlays overlays);
+    /// One with a title is another stream, and shows only the explanation that it is given.
+    void showStream(const OpenStream& stream, const QString& title = {}, const Explanation& own = {});
+    void setOverlays(const Overlays& overlays);
 
     bool isLoading() const { return loading_ != nullptr; }
+    /// Whether it has yet to show the playhead's frame in full.
+    bool isBehind() const { return loading_ || finishing_ || !view_->isDrawn(); }
     /// The title, or what the scene has to say of its content.
     const QString& caption() const { return title_.isEmpty() ? contentCaption_ : title_; }
     const std::optional<Legend>& legend() const { return legend_; }
@@ -48,6 +51,7 @@ private:
     ViewSliders* sliders_ = nullptr;
     OpenStream stream_;
     QString title_;
+    Explanation own_;
     QString contentCaption_;
     Overlays overlays_;
     std::optional<SceneRequest> requested_; ///< What is loaded, or on its way.

@@ -27,6 +27,7 @@ ViewControls::ViewControls(CurrentClip& current, const Commands& commands)
     layout->addStretch();
     graph_ = addSwitch(commands, u"Graph"_s, u"Show the graph"_s, Qt::CTRL | Qt::Key_G);
     trails_ = addSwitch(commands, u"Trails"_s, u"Show the joints' trails"_s, Qt::CTRL | Qt::Key_J);
+    hands_ = addSwitch(commands, u"Hands"_s, u"Show a close-up of the hands"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_H);
     filters_ = addSwitch(commands, u"Filters"_s, u"Show the noise filters"_s, Qt::CTRL | Qt::Key_D);
     inputs_ = addSwitch(commands, u"Input"_s, u"Show the preprocessed and rotated input"_s, Qt::CTRL | Qt::Key_P);
     heat_ = addSwitch(commands, u"Heat"_s, u"Show Grad-CAM over the pictures"_s, Qt::CTRL | Qt::Key_H);
@@ -100,6 +101,7 @@ void ViewControls::offerWhatApplies() {
     findChild<QWidget*>(u"filters"_s)->setVisible(applies(&Overlays::filters));
     findChild<QWidget*>(u"graph"_s)->setVisible(applies(&Overlays::graph));
     const auto has = [&](const QString& kind) { return current_.stream(kind) != nullptr; };
+    findChild<QWidget*>(u"hands"_s)->setVisible(has(skeletonKindName));
     findChild<QWidget*>(u"pose"_s)->setVisible(has(videoKindName) && has(skeletonKindName));
     flow_->setVisible(has(videoKindName) || has(flowKindName));
     if (current_.isInspecting()) return;

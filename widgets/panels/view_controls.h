@@ -19,6 +19,7 @@ public:
 
     Overlays overlays() const;
     bool showsInputs() const { return inputs_->isChecked(); }
+    bool showsHands() const { return hands_->isChecked(); }
 
 Q_SIGNALS:
     void changed();
@@ -33,6 +34,7 @@ private:
     QComboBox* layers_;
     QAction* graph_;
     QAction* trails_;
+    QAction* hands_;
     QAction* filters_;
     QAction* inputs_;
     QAction* heat_;

@@ -22,6 +22,20 @@ void BackgroundWork::startImport(const ImportRequest& request) {
         });
 }
 
+void BackgroundWork::startScoresImport(const ScoresRequest& request) {
+    startNamed(
+        Lane::Import, u"Import"_s, request.run,
+        [request](const Project& project, JobContext& job) { importScores(project, request, job); },
+        &BackgroundWork::showRun);
+}
+
+void BackgroundWork::startModelImport(const ModelRequest& request) {
+    startNamed(
+        Lane::Training, u"Import"_s, request.run,
+        [request](const Project& project, JobContext& job) { importModel(project, request, job); },
+        &BackgroundWork::showRun);
+}
+
 void BackgroundWork::startExport(const ExportRequest& request) {
     project_.start(
         Lane::Import, u"Export "_s + QFileInfo(request.path).fileName(), this,

@@ -2,6 +2,8 @@
 
 #include "actions/export.h"
 #include "actions/import/import.h"
+#include "actions/results/import_model.h"
+#include "actions/results/import_scores.h"
 #include "actions/sweep/sweep_plan.h"
 #include "widgets/state/open_project.h"
 
@@ -15,6 +17,8 @@ public:
     explicit BackgroundWork(OpenProject& project) : project_(project) {}
 
     void startImport(const ImportRequest& request);
+    void startScoresImport(const ScoresRequest& request);
+    void startModelImport(const ModelRequest& request);
     /// When it finishes the run comes into view, compared with the one that was there.
     void startTraining(const TrainRequest& request);
     void startFusion(const FuseRequest& request);

@@ -43,6 +43,10 @@ QueryFields ClipTableModel::currentFields() const {
     QueryFields fields =
         clipFields(project_.catalog(), project_.run() != nullptr ? project_.run()->results.get() : nullptr);
     if (project_.isBlind()) fields.remove(u"proposal"_s);
+    if (!chosen_.isEmpty())
+        fields[u"chosen"_s] = {.value = [this](qsizetype clip) {
+            return chosen_.contains(project_.catalog().clips()[clip].id) ? u"yes"_s : u"no"_s;
+        }};
     return fields;
 }
 

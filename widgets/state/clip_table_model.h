@@ -21,6 +21,8 @@ public:
     void sortMistakesFirst();
     /// Likewise these, in their order.
     void sortFirst(const QStringList& clipIds);
+    /// The clips for which a query's `chosen` is yes, such as those in a lasso.
+    void setChosen(const QStringList& clipIds) { chosen_ = {clipIds.begin(), clipIds.end()}; }
 
     const QStringList& columns() const { return columns_; }
     bool hasThumbnails() const { return hasThumbnails_; }
@@ -58,6 +60,7 @@ private:
     Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
     bool mistakesFirst_ = false;
     QStringList first_;
+    QSet<QString> chosen_;
     std::vector<qsizetype> rows_;
 };
 

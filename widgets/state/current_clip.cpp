@@ -32,10 +32,41 @@ void CurrentClip::chooseLayer(const QString& title) {
     Q_EMIT inspectionChanged();
 }
 
+void CurrentClip::askFor(const Contrast& contrast) {
+    if (std::exchange(asked_, contrast) != contrast) inspect();
+}
+
+Contrast CurrentClip::contrast() const {
+    const ShownRun* shown = project_.run();
+    const RunResults::Answer* answer = shown != nullptr ? shown->results->answer(id_) : nullptr;
+    if (asked_.forClass.isEmpty() || clip() == nullptr || shown == nullptr) return {};
+    QStringList likely; // the label first, if the run knows it
+    if (shown->results->record().indexOfClass(clip()->label) >= 0) likely << clip()->label;
+    for (const Guess& guess : answer != nullptr ? shown->results->guesses(*answer) : QList<Guess>())
+        likely << guess.actionClass.id;
+    Contrast own = asked_;
+    if (own.forClass == itsPrediction)
+        own.forClass = answer != nullptr ? shown->results->predictedClass(*answer).id : QString();
+    likely.removeAll(own.forClass);
+    if (own.againstClass == itsRival) own.againstClass = likely.value(0);
+    if (own.againstClass == own.forClass) own.againstClass.clear();
+    return own;
+}
+
+void CurrentClip::setMask(const Mask& mask) {
+    if (std::exchange(mask_, mask) != mask) Q_EMIT maskChanged();
+}
+
+void CurrentClip::setSideViews(const QList<SideView>& views) {
+    if (sideViews_.isEmpty() && views.isEmpty()) return;
+    sideViews_ = views;
+    Q_EMIT sideViewsChanged();
+}
+
 QList<Guess> CurrentClip::guesses() const {
     const ShownRun* shown = project_.run();
     const RunResults::Answer* answer = shown != nullptr ? shown->results->answer(id_) : nullptr;
-    return answer != nullptr ? shown->results->guesses(*answer) : inspection_.guesses;
+    return answer != nullptr ? shown->results->guesses(*answer) : inspection_.guesses.mid(0, 5);
 }
 
 void CurrentClip::show(const QString& clipId) {
@@ -172,14 +203,15 @@ void CurrentClip::inspect() {
     }
     request(
         Lane::Inference,
-        [inspector = inspector_, subject](const Project& project, JobContext& job) {
-            return subject ? inspector->inspect(project, subject->first, subject->second, job) : Inspection();
+        [inspector = inspector_, subject, asked = contrast()](const Project& project, JobContext& job) {
+            return subject ? inspector->inspect(project, subject->first, subject->second, job, asked) : Inspection();
         },
         [this](Inspection inspection) {
             inspection_ = std::move(inspection);
             inspecting_ = false;
             Q_EMIT inspectionChanged();
         });
+    Q_EMIT inspectionStarted();
 }
 
 void CurrentClip::readHistory() {

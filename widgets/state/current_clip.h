@@ -1,6 +1,6 @@
 #pragma once
 
-#include "actions/predict.h"
+#include "actions/explain/inspector.h"
 #include "core/store/edit_store.h"
 #include "widgets/state/open_project.h"
 #include "widgets/state/playhead.h"
@@ -13,6 +13,13 @@ struct OpenStream {
     std::vector<float> activity; ///< It comes later, since a video has to be decoded for it.
     std::vector<std::int64_t> marks;
     std::vector<float> waveform; ///< Only the first stream's. It also comes later.
+};
+
+/// Another clip, or this one as another run sees it, to be played beside it.
+struct SideView {
+    QString title;
+    OpenStream stream; ///< Placed on the current clip's clock.
+    Explanation explanation;
 };
 
 /// The clip in view. Its streams, its history and what the run makes of it each arrive from their own lane.
@@ -47,6 +54,19 @@ public:
     const Explanation& explanation() const;
     /// The choice holds from clip to clip.
     void chooseLayer(const QString& title);
+    /// In place of a class: the run's best guess, and the clip's label or else the second best.
+    static inline const QString itsPrediction = u"prediction"_s, itsRival = u"rival"_s;
+    /// It holds from clip to clip, as does the mask.
+    void askFor(const Contrast& contrast);
+    /// With this clip's own classes.
+    Contrast contrast() const;
+    const Mask& mask() const { return mask_; }
+    void setMask(const Mask& mask);
+    /// For the Inference lane.
+    const std::shared_ptr<Inspector>& inspector() const { return inspector_; }
+    const QList<SideView>& sideViews() const { return sideViews_; }
+    void setSideViews(const QList<SideView>& views);
+
     /// The run's stored scores, or else those of the inspection.
     QList<Guess> guesses() const;
     /// Why there is nothing to see, or no inspection.
@@ -57,7 +77,10 @@ Q_SIGNALS:
     void selectionChanged();
     void streamsArrived();
     void activityArrived();
+    void inspectionStarted();
     void inspectionChanged();
+    void maskChanged();
+    void sideViewsChanged();
     void historyArrived();
 
 private:
@@ -82,6 +105,9 @@ private:
     QList<Edit> history_;
     Inspection inspection_;
     bool inspecting_ = false;
+    Contrast asked_;
+    Mask mask_;
+    QList<SideView> sideViews_;
     QString layer_;
     QString problem_;
     std::shared_ptr<Inspector> inspector_ = std::make_shared<Inspector>();

@@ -12,6 +12,8 @@ struct BlockShape {
     std::int64_t joints;
     bool first; ///< The first block has no skip and no dropout.
     double dropout = 0;
+    std::int64_t skipTaps = 1;   ///< The published DGNN has 9.
+    bool reluBeforeSkip = false; ///< As in pyskl's CTR-GCN.
 };
 
 /// What one block attended to: its gates or, where it has none, the mean of its output.
@@ -28,11 +30,13 @@ enum class Gates : bool { No, Yes };
 class BlockTail : public Layer {
 public:
     BlockTail(const BlockShape& shape, Gates gates, std::shared_ptr<TemporalLayer> temporal, Initialiser& initialiser)
-        : dropout_(shape.first ? 0 : shape.dropout),
+        : dropout_(shape.first ? 0 : shape.dropout), reluBeforeSkip_(shape.reluBeforeSkip),
           gates_(gates == Gates::Yes ? add<AttentionGates>("gates", shape.outputs, shape.joints, initialiser)
                                      : nullptr),
           temporal_(register_module("temporal", std::move(temporal))), norm_(add<BatchNorm>("norm", shape.outputs)),
-          skip_(shape.first ? nullptr : add<Skip>("skip", shape.inputs, shape.outputs, shape.stride, initialiser)) {}
+          skip_(shape.first
+                    ? nullptr
+                    : add<Skip>("skip", shape.inputs, shape.outputs, shape.stride, initialiser, shape.skipTaps)) {}
 
     /// `x` is the block's input, and `y` what the spatial layer made of it.
     Tensor forward(const Tensor& x, Tensor y, const Pass& pass, Insight& insight) const {
@@ -47,10 +51,17 @@ public:
         const Tensor skipped = skip_ ? skip_->forward(x) : at::zeros({}, x.options());
         if (dropout_ > 0 && pass.noise) {
             y = (pass.dropout(norm_->forward(y), dropout_) + skipped).relu();
+        } else if (reluBeforeSkip_) {
+            y = (norm_->relu(y) + skipped).relu();
         } else {
             y = norm_->addRelu(y, skipped);
         }
-        if (pass.explain && !gates_) {
+        if (pass.tracing != nullptr) {
+            const Tensor evidence = pass.evidenceIn(y);
+            insight.joint = evidence.sum({2, 3});
+            insight.frame = evidence.sum({1, 3});
+            insight.channel = evidence.sum({1, 2});
+        } else if (pass.explain && !gates_) {
             insight.joint = y.mean({2, 3});
             insight.frame = y.mean({1, 3});
             insight.channel = y.mean({1, 2});
@@ -60,6 +71,7 @@ public:
 
 private:
     double dropout_;
+    bool reluBeforeSkip_;
     std::shared_ptr<AttentionGates> gates_;
     std::shared_ptr<TemporalLayer> temporal_;
     std::shared_ptr<BatchNorm> norm_;

@@ -30,10 +30,10 @@ public:
             const GraphStage stage(inputs, index);
             x = index == 0 ? firstNorm_->elu(first_->forward(x, stage.graphs))
                            : blocks_[index - 1]->forward(x, stage.graphs);
-            if (pass.explain) output.explanation["stage" + std::to_string(index)] = activationOf(x);
+            if (pass.explain) output.explanation["stage" + std::to_string(index)] = pass.activationOf(x);
             x = stage.pool(x);
         }
-        if (pass.explain) output.explanation["slots"] = activationOf(x);
+        if (pass.explain) output.explanation["slots"] = pass.activationOf(x);
         x = x.view({-1, slots_ * x.size(1)}); // [N, slots C]
         output.features = hiddenNorm_->forward(at::elu(hidden_->forward(x)));
         return classifier_->finish(std::move(output), pass);
@@ -84,7 +84,7 @@ public:
             const Affine& layer = *volumes_[index];
             x = volumeNorms_[index]->relu(
                 channelsLast(at::conv3d(channelsFirst(x), channelsFirst(layer.weight), layer.bias, 1, "same")));
-            if (pass.explain) output.explanation["map" + std::to_string(index + 1)] = activationOf(x);
+            if (pass.explain) output.explanation["map" + std::to_string(index + 1)] = pass.activationOf(x);
             x = channelsLast(at::max_pool3d(channelsFirst(x), 2, 2, 0, 1, /*ceil_mode=*/true));
         }
         output.features = x.flatten(1, 3).mean(1);

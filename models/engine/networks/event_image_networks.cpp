@@ -63,7 +63,7 @@ public:
         Tensor x = images.flatten(0, 1);
         const auto explain = [&] {
             const std::string name = "map" + std::to_string(explanation.size() + 1);
-            if (pass.explain) explanation[name] = activationOf(x).unflatten(0, {images.size(0), -1});
+            if (pass.explain) explanation[name] = pass.activationOf(x).unflatten(0, {images.size(0), -1});
         };
         for (const auto& convolution : stem_) {
             x = convolution->forward(x);

@@ -31,10 +31,26 @@ private:
     at::Generator generator_;
 };
 
+/// A network runs twice to show its evidence: first to collect activations, and then with their gradients.
+struct Tracing {
+    std::vector<Tensor> activations;
+    std::vector<Tensor> gradients;
+    std::size_t next = 0;
+};
+
 /// What differs between calls of one network.
 struct Pass {
     bool explain = false;
     std::optional<at::Generator> noise; ///< For dropout. Only training has it.
+    Tracing* tracing = nullptr;
+
+    Tensor evidenceIn(const Tensor& x) const {
+        return tracing->gradients.empty() ? tracing->activations.emplace_back(x)
+                                          : x * tracing->gradients.at(tracing->next++);
+    }
+
+    /// The mean size of the channels or, while tracing, their evidence.
+    Tensor activationOf(const Tensor& x) const { return tracing != nullptr ? evidenceIn(x).sum(-1) : x.abs().mean(-1); }
 
     Tensor dropout(const Tensor& x, double share) const {
         if (share == 0 || !noise) return x;
@@ -45,11 +61,6 @@ struct Pass {
 /// Scaled by the larger side: by the classes alone, a few classes would start with huge logits.
 inline Tensor firstClassifierWeight(std::int64_t classes, std::int64_t features, Initialiser& initialiser) {
     return initialiser.he({classes, features}, std::max(classes, features));
-}
-
-/// The mean size of the channels, for explanations.
-inline Tensor activationOf(const Tensor& x) {
-    return x.abs().mean(-1);
 }
 
 class Layer : public torch::nn::Module {
@@ -113,19 +124,24 @@ inline Tensor strided(const Tensor& x, std::int64_t stride) {
 /// The way around a layer: the input itself where the shapes agree, else a strided projection.
 class Skip : public Layer {
 public:
-    Skip(std::int64_t inputs, std::int64_t outputs, std::int64_t stride, Initialiser& initialiser) : stride_(stride) {
+    Skip(std::int64_t inputs, std::int64_t outputs, std::int64_t stride, Initialiser& initialiser,
+         std::int64_t taps = 1)
+        : stride_(stride), taps_(taps) {
         if (inputs == outputs && stride == 1) return;
-        projection_ = add<Linear>("projection", initialiser.he({outputs, inputs}, outputs));
+        projection_ = add<Linear>("projection", initialiser.he({outputs, inputs * taps}, outputs));
         norm_ = add<BatchNorm>("norm", outputs);
     }
 
     Tensor forward(const Tensor& x) const {
         if (!projection_) return x;
-        return norm_->forward(projection_->forward(strided(x, stride_)));
+        const Tensor spans = taps_ == 1 ? strided(x, stride_)
+                                        : at::pad(x, {0, 0, taps_ / 2, taps_ / 2}).unfold(2, taps_, stride_).flatten(3);
+        return norm_->forward(projection_->forward(spans));
     }
 
 private:
     std::int64_t stride_;
+    std::int64_t taps_;
     std::shared_ptr<Linear> projection_;
     std::shared_ptr<BatchNorm> norm_;
 };

@@ -16,7 +16,9 @@ inline std::vector<BlockShape> blockShapes(const NetworkSpec& spec) {
                           .stride = spec.sizes.at("strides").at(shapes.size()),
                           .joints = arrayNamed(spec.constants, "graph").shape().at(1),
                           .first = shapes.empty(),
-                          .dropout = spec.dropout});
+                          .dropout = spec.dropout,
+                          .skipTaps = spec.sizeOr("skip_taps", 1),
+                          .reluBeforeSkip = spec.sizeOr("relu_before_skip", 0) != 0});
     return shapes;
 }
 
@@ -26,8 +28,8 @@ public:
     enum class People : bool { Apart, Alike };
 
     InputNorm(const NetworkSpec& spec, People people)
-        : InputNorm((people == People::Apart ? spec.sizes.at("people").at(0) : 1) * blockShapes(spec).at(0).joints *
-                    blockShapes(spec).at(0).inputs) {}
+        : InputNorm(spec.sizeOr("norm_people", people == People::Apart ? spec.sizeOr("people", 1) : 1) *
+                    blockShapes(spec).at(0).joints * blockShapes(spec).at(0).inputs) {}
 
     Tensor fold(const Tensor& skeleton) const {
         return forward(skeleton.reshape({-1, features_}))

@@ -2,6 +2,8 @@
 
 #include "models/engine/allocator.h"
 
+#include <torch/csrc/autograd/autograd.h>
+
 namespace kinelens::engine {
 
 NamedTensors TorchNetwork::tensors() const {
@@ -24,7 +26,16 @@ NamedArrays TorchNetwork::infer(const NamedArrays& inputs, bool explain, const S
     eval();
     NamedArrays results;
     runStoppable(stop, [&] {
-        const Output output = forward(toTensors(inputs), {.explain = explain});
+        const NamedTensors tensors = toTensors(inputs);
+        Tracing tracing;
+        Pass pass{.explain = explain};
+        if (explain && tensors.contains("direction") && !tracesItself()) {
+            const at::AutoGradMode gradients(true);
+            pass.tracing = &tracing;
+            const Tensor aim = forward(tensors, pass).logits.mv(tensors.at("direction")).sum();
+            tracing.gradients = torch::autograd::grad({aim}, tracing.activations);
+        }
+        const Output output = forward(tensors, pass);
         results = toArrays(output.explanation);
         if (output.logits.defined()) results["logits"] = toArray(output.logits);
         if (output.features.defined()) results["features"] = toArray(output.features);

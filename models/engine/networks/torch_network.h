@@ -27,6 +27,8 @@ public:
     NamedArrays infer(const NamedArrays& inputs, bool explain, const StopRequested& stop) override;
 
 protected:
+    /// Whether forward() answers a "direction" by itself.
+    virtual bool tracesItself() const { return false; }
     void freeze(const std::string& layer) { frozen_ = layer + '.'; }
 
 private:

@@ -39,11 +39,16 @@ public:
         const at::AutoGradMode gradients(true);
         const Tensor watched = frames.detach().requires_grad_();
         Output output = classify(watched, inputs.at("windows"), inputs.at("clips"), pass);
-        const Tensor chosen =
-            output.explanation.at("window_logits").select(1, output.logits[0].argmax().item<std::int64_t>());
+        const Tensor& logits = output.explanation.at("window_logits");
+        const Tensor chosen = inputs.contains("direction")
+                                  ? logits.mv(inputs.at("direction"))
+                                  : logits.select(1, output.logits[0].argmax().item<std::int64_t>());
         output.explanation["feature_gradients"] = torch::autograd::grad({chosen.mean()}, {watched}).front();
         return output;
     }
+
+protected:
+    bool tracesItself() const override { return true; }
 
 private:
     static constexpr const char* backboneName = "backbone";

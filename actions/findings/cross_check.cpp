@@ -1,0 +1,72 @@
+#include "actions/findings/faults.h"
+#include "actions/step_job.h"
+#include "actions/train/train.h"
+#include "core/store/run_store.h"
+#include "models/model.h"
+
+namespace kinelens {
+namespace {
+
+QString outOfFoldName(const QString& runName) {
+    return partRunName(runName, u"out-of-fold"_s);
+}
+
+/// Without its teacher and its first weights, which have seen every training label.
+TrainRequest requestLike(const Recipe& recipe) {
+    TrainRequest request{.model = recipe.model,
+                         .preset = recipe.preset,
+                         .input = recipe.input,
+                         .where = recipe.where,
+                         .split = recipe.test.isEmpty() ? recipe.split : QString(),
+                         .test = recipe.test,
+                         .seed = recipe.seed,
+                         .resume = true};
+    for (const Setting& setting : models().get(recipe.model).settings())
+        request.settings[setting.name] = Setting::format(recipe.settings[setting.name]);
+    return request;
+}
+
+} // namespace
+
+std::optional<RunResults> outOfFoldResults(const Project& project, const QString& runName, const Catalog& catalog) {
+    const auto run = StoredRun::find(project, outOfFoldName(runName));
+    if (!run || run->state() != RunState::Finished) return {};
+    return RunResults(run->record(), run->scores(), catalog);
+}
+
+void crossCheck(const Project& project, const QString& runName, int folds, JobContext& job) {
+    const RunRecord whole = StoredRun::getFinished(project, runName).record();
+    if (StoredRun::find(project, outOfFoldName(runName))) return;
+    if (whole.recipe.preset.isEmpty() || whole.isOfIntervals() || whole.recipe.fold)
+        refuse(
+            u"A cross-check trains a run again, so it needs one that was trained here, on whole clips, and is no fold."_s);
+    if (folds < 2 || folds > 100) refuse(u"A cross-check takes 2 to 100 folds."_s);
+    RunRecord record{.recipe = {.model = scoresModelName, .input = u"out of fold"_s}, .classes = whole.classes};
+    Scores all;
+    std::vector<float> logits;
+    StepJob step(job, folds);
+    for (int index = 0; index < folds; ++index) {
+        TrainRequest request = requestLike(whole.recipe);
+        request.fold = Fold{index, folds};
+        request.run = partRunName(runName, u"fold-%1-of-%2"_s.arg(index + 1).arg(folds));
+        step.begin(index, u"fold"_s);
+        train(project, request, step);
+        const StoredRun run = StoredRun::getFinished(project, request.run);
+        const RunResults results(run.record(), run.scores(), {});
+        for (const RunSample& sample : results.record().samples) {
+            const RunResults::Answer* answer = results.answer(sample.clip);
+            if (sample.part != Part::Test || answer == nullptr) continue;
+            all.clips << sample.clip;
+            record.samples << RunSample{sample.clip, Part::Test,
+                                        record.indexOfClass(results.record().classes[sample.label].id)};
+            for (const ActionClass& entry : whole.classes) { // labels may have changed since, and with them the classes
+                const qsizetype column = results.record().indexOfClass(entry.id);
+                logits.push_back(column < 0 ? -1e9F : results.scores().logits.row(answer->row)[column]);
+            }
+        }
+    }
+    all.logits = Array({all.clips.size(), whole.classes.size()}, std::move(logits));
+    StoredRun::createFinished(project, outOfFoldName(runName), record, all);
+}
+
+} // namespace kinelens
