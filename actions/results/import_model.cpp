@@ -133,7 +133,9 @@ void importModel(const Project& project, const ModelRequest& request, JobContext
             fitting << &clip;
             if (partOf(clip) == Part::Test) scored << &clip;
         }
-    if (scored.isEmpty()) job.note(u"The project has no clip for it yet. Once it has, predict scores them."_s);
+    if (scored.isEmpty())
+        job.note(
+            u"The project has no test clip that it takes, so it has no accuracy. predict scores those that come later."_s);
     Scores scores = SampleSet(project, model, scored, job).score(u"Scoring"_s);
     scores.logits.reshape({scored.size(), plan.checkpoint.classes});
     project.database().write([&] {

@@ -31,7 +31,9 @@ std::shared_ptr<const Sample> SkeletonSample::without(const Mask& mask,
     auto left = std::make_shared<SkeletonSample>(*this);
     const QStringList& names = skeletons.layout->joints;
     for (const Hidden& hidden : mask.items) {
-        const auto covers = [&](qsizetype joint) { return hidden.coversJoint(names[joint]); };
+        const auto covers = [&](qsizetype joint) {
+            return hidden.coversJoint(names[joint]) || hidden.coversJoint(streamLayout->joints[sourceJoints[joint]]);
+        };
         const std::vector joints(std::from_range,
                                  std::views::iota(qsizetype{0}, names.size()) | std::views::filter(covers));
         if (joints.empty() && !hidden.bodyPart.isEmpty() && !hidden.bodyPart.startsWith(u'='))
@@ -45,8 +47,8 @@ std::shared_ptr<const Sample> SkeletonSample::without(const Mask& mask,
 }
 
 SkeletonSample::SkeletonSample(const Skeletons& stream, const Layout& layout)
-    : sourceJoints(layout.jointsIn(*stream.layout).value_or(std::vector<int>())), streamFrames(stream.frames()),
-      streamPeople(stream.people), streamJoints(stream.joints()) {}
+    : sourceJoints(layout.jointsIn(*stream.layout).value_or(std::vector<int>())), streamLayout(stream.layout),
+      streamFrames(stream.frames()), streamPeople(stream.people), streamJoints(stream.joints()) {}
 
 SkeletonSample::SkeletonSample(const Skeletons& stream, const Layout& layout, qsizetype mostPeople,
                                const Normalisation& how)

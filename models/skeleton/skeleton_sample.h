@@ -24,6 +24,7 @@ struct SkeletonSample final : Sample {
     std::vector<qsizetype> sourcePeople;
     std::vector<int> sourceJoints;
 
+    const Layout* streamLayout;
     qsizetype streamFrames;
     qsizetype streamPeople;
     qsizetype streamJoints;

@@ -64,7 +64,7 @@ private Q_SLOTS:
 
     void theWorstSliceIsFoundUnasked() {
         QCOMPARE(found(u"slices"_s, {u"old"_s}).texts().at(1).mid(0, 3), (QStringList{"subject 3", "15", "5"}));
-        QCOMPARE(found(u"slices"_s, {u"old"_s}).rows.first().cells.last(), u"yes");
+        QCOMPARE(found(u"slices"_s, {u"old"_s}).rows.first().cells.last().toString(), u"yes");
         QVERIFY(std::ranges::none_of(found(u"slices"_s, {u"new"_s}).rows,
                                      [](const Table::Row& row) { return row.cells.last() == u"yes"_s; }));
         QCOMPARE(found(u"slices"_s, {.run = u"old"_s, .by = u"camera"_s}).rows.size(), 2);

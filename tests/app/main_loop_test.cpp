@@ -234,7 +234,7 @@ private Q_SLOTS:
         QCOMPARE(project().run()->evaluation.overall.correct, correct);
         press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
         QTRY_COMPARE(shownLabel(), u"standing up"_s);
-        QVERIFY(current().history().last().predictionShown);
+        QVERIFY(current().history().first().predictionShown);
     }
 
     void trainingAgainUsesTheMendedLabel() {

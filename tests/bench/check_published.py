@@ -84,7 +84,7 @@ def hand_input(clip: Clip) -> Any:
 
 def agcn_input(clip: Clip) -> Any:
     points = clip["keypoint"] - clip["keypoint"][:1, :, 1:2]
-    points = mmaction().datasets.transforms.PreNormalize3D(align_center=False)({"keypoint": points})["keypoint"]
+    points = mmaction().datasets.transforms.PreNormalize3D()({"keypoint": points})["keypoint"]
     return points[None, :, np.arange(300) % points.shape[1]]
 
 
@@ -134,6 +134,7 @@ def as_first_stgcn(state: dict[str, Any]) -> dict[str, Any]:
 
 
 def as_first_aagcn(state: dict[str, Any]) -> dict[str, Any]:
+    state = {name: value for name, value in state.items() if name != "backbone.A"}
     block = (r"backbone\.gcn\.(\d)", lambda found: f"l{int(found[1]) + 1}")
     return renamed(
         state, block, (r"\.([gt]cn)\.", r".\g<1>1."), (r"\.A$", ".PA"), ("backbone.", ""), ("cls_head.fc_cls", "fc")

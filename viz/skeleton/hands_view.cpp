@@ -87,8 +87,13 @@ void paintHand(QPainter& painter, const Span& span, const Hand& hand, QRectF cro
             if (isPresent(to - from)) painter.drawLine(place(from), place(to));
         }
     }
-    drawSkeletons(painter, {span.seen.layout, 1, {std::from_range, span.seen.pose(span.frame, span.person)}}, place,
-                  Qt::white, 3);
+    Skeletons pose{span.seen.layout, 1, {std::from_range, span.seen.pose(span.frame, span.person)}};
+    painter.setOpacity(0.25);
+    drawSkeletons(painter, pose, place, Qt::white, 2);
+    for (int joint = 0; joint < pose.joints(); ++joint)
+        if (!std::ranges::contains(hand.joints, joint)) pose.points[joint] = missingPoint;
+    painter.setOpacity(1);
+    drawSkeletons(painter, pose, place, Qt::white, 4);
 }
 
 std::shared_ptr<const SceneContent> load(const Stream& stream, const SceneRequest& request) {

@@ -165,7 +165,7 @@ void ConfusionMatrix::paintLegends(QPainter& painter) const {
                                            .highText = u"100"_s},
                                           std::min(80, width() / 12)));
     const QString hint = u"Scroll to zoom, drag to pan"_s;
-    if (line.left() + painter.fontMetrics().horizontalAdvance(hint) + margin < width())
+    if (painter.device() == this && line.left() + painter.fontMetrics().horizontalAdvance(hint) + margin < width())
         painter.drawText(line.adjusted(0, 0, -2 * margin, 0), Qt::AlignRight | Qt::AlignVCenter, hint);
 }
 

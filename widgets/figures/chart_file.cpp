@@ -29,6 +29,10 @@ QByteArray chartAs(const ChartWidget& chart, const QString& format) {
         svg.setSize(chart.size());
         svg.setViewBox(chart.rect());
         paintOn(svg);
+        // Qt's own name for the usual font means nothing to other programs.
+        file.buffer().replace(
+            uR"(font-family="%1")"_s.arg(chart.font().family()).toUtf8(),
+            uR"(font-family="%1, sans-serif")"_s.arg(chart.fontInfo().family().toHtmlEscaped()).toUtf8());
     } else if (format == u"pdf") {
         QPdfWriter pdf(&file);
         pdf.setResolution(chart.logicalDpiX());

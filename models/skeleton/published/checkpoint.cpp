@@ -211,7 +211,9 @@ Checkpoint Checkpoint::of(const NamedArrays& published) {
     if (isDirected) names.layer("bone_norm", {"data_bn_e"});
     for (const string head : {"fc", "fcn", "cls_head.fc_cls", "cls_head.fc"})
         if (names.has(head + ".weight")) names.layer("classifier", {head});
-    if (const Names left = names.unused(); !left.empty() || !names.ours.contains("classifier.bias"))
+    Names left = names.unused();
+    std::erase(left, "backbone.A"); // the graph that pyskl's blocks started from
+    if (!left.empty() || !names.ours.contains("classifier.bias"))
         fail(u"It is like %1, but has other layers, such as %2."_s.arg(
             checkpoint.title, left.empty() ? u"its last"_s : inQuotes(QString::fromStdString(left.front()))));
     const auto sizeOf = [&](const string& name) { return arrayNamed(names.ours, name).shape()[0]; };

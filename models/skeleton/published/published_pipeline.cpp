@@ -43,12 +43,17 @@ public:
     }
 
     QString objection(const QJsonObject& streamDetails) const override {
-        return skeletonObjection(streamDetails, layout_, shape_[u"coordinates"].toInt());
+        const Layout& own = layoutOf(streamDetails);
+        return skeletonObjection(streamDetails, goesByPlace(own) ? own : layout_, shape_[u"coordinates"].toInt());
     }
 
     std::shared_ptr<const Sample> prepare(const Stream& stream) const override {
-        return std::make_shared<SkeletonSample>(
-            input_.prepare(dynamic_cast<const SkeletonStream&>(stream).asRecorded(), layout_));
+        RecordedSkeletons recorded = dynamic_cast<const SkeletonStream&>(stream).asRecorded();
+        const Layout* own = recorded.skeletons.layout;
+        if (goesByPlace(*own)) recorded.skeletons.layout = &layout_;
+        auto sample = std::make_shared<SkeletonSample>(input_.prepare(recorded, layout_));
+        sample->streamLayout = own;
+        return sample;
     }
 
     std::shared_ptr<const Sample> hide(engine::Network& /*network*/, const Sample& sample, const Stream& stream,
@@ -83,6 +88,10 @@ public:
     QList<InputView> views(const Sample& /*sample*/, const Stream& /*stream*/) const override { return {}; }
 
 private:
+    /// Joints that have only numbers are taken in their order, as the network's own code takes any.
+    bool goesByPlace(const Layout& own) const {
+        return own.jointCount() == layout_.jointCount() && own.joints[0] == u"0";
+    }
     bool isPyskl() const { return input_.time == PublishedInput::Time::Sampled; }
     int channels() const { return shape_[u"channels"].toInt() == 2 ? 2 : 3; }
 
