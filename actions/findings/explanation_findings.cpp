@@ -122,13 +122,10 @@ Table deletionTable(const Study& study) {
         if (const auto deletion = Deletion::of(study, inspector, clip, random)) all << *deletion;
     }
     Table table{
-        .columns = {{u"hidden"_s, Share},
-                    {u"by attention"_s, Share},
-                    {u"by evidence"_s, Share},
-                    {u"at random"_s, Share}},
+        .columns = {{u"hidden"_s, Share}, {u"attention"_s, Share}, {u"evidence"_s, Share}, {u"random"_s, Share}},
         .note =
             u"There is nothing to hide. That needs test clips with recordings. An event graph has only time to hide."_s,
-        .plot = {.kind = Table::Plot::Kind::Lines, .y = {1, 2, 3}, .yTitle = u"probability of the prediction"_s}};
+        .plot = {.kind = Table::Plot::Kind::Lines, .y = {1, 2, 3}, .yTitle = u"probability"_s}};
     if (all.isEmpty()) return table;
     for (std::size_t step = 0; step <= hiddenShares.size(); ++step) {
         Table::Row& row = table.rows.emplaceBack(Table::Row{{step == 0 ? 0 : hiddenShares.at(step - 1)}});
@@ -139,7 +136,7 @@ Table deletionTable(const Study& study) {
             row.cells << sum / static_cast<double>(all.size());
         }
     }
-    table.note = u"The weightiest %1 are hidden first, and a true explanation falls faster than chance."_s.arg(
+    table.note = u"As its weightiest %1 are hidden, a true explanation loses the prediction faster than chance."_s.arg(
         study.request.by == u"time" ? u"tenths of the time" : u"parts");
     for (std::size_t method = 0; const QString& name : {u"Attention"_s, u"Evidence"_s}) {
         const qint64 wins = std::ranges::count_if(all, std::bind_back(&Deletion::beatsChance, method++));

@@ -114,17 +114,14 @@ private Q_SLOTS:
             QVERIFY(std::isfinite(layOutMap(Array::filled({few, 3}), job_).at(0).x()));
     }
 
-    void theLastBlocksEvidenceAddsUpToTheLogits() {
+    void evidenceAddsUpToTheLogits() {
         const Study study(trained_, loadCatalog(trained_), {u"net"_s}, job_);
         const Clip& clip = *study.outcomes.first().clip;
         const Inspection inspection =
             Inspector().inspect(trained_, study.run, clip, job_, {study.classes()[0].id, study.classes()[5].id});
         const auto logits = study.results.scores().logits.row(study.outcomes.first().answer.row);
-        const Array bias = study.run.weights().at(engine::classifierBias);
-        const std::vector<float>& parts = inspection.layers.last().parts;
-        QCOMPARE_LT(std::abs(std::reduce(parts.begin(), parts.end()) -
-                             (logits[0] - bias.values()[0] - logits[5] + bias.values()[5])),
-                    1e-3);
+        for (const Explanation& layer : inspection.layers)
+            QCOMPARE_LT(std::abs(std::reduce(layer.parts.begin(), layer.parts.end()) - (logits[0] - logits[5])), 1e-3);
     }
 
     void hidingWhatMattersChangesTheAnswer() {

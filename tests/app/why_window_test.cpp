@@ -21,6 +21,7 @@ class WhyWindowTest : public QObject {
 
     QTemporaryDir folder_;
     std::unique_ptr<MainWindow> window_;
+    QString label_, takenFor_;
     bool broken_ = false;
 
     template <typename Widget = QWidget>
@@ -141,20 +142,26 @@ private Q_SLOTS:
     void aMistakePlaysBesideTheNearestCorrectClips() {
         JobContext job;
         const Project demo = Project::openOrCreate(folder_.filePath(u"synthetic"_s));
-        writeSyntheticRecordings(folder_.filePath(u"clips"_s), 12, 2, job);
+        writeSyntheticRecordings(folder_.filePath(u"clips"_s), 12, 4, job);
         importPaths(demo, {folder_.filePath(u"clips"_s)});
-        for (const auto& [run, epochs] : {std::pair("early", 2), std::pair("student", 30)})
-            train(demo, {.run = run, .model = u"agcnnet"_s, .settings = tinySettings(epochs)}, job);
+        train(demo, {.run = u"early"_s, .model = u"agcnnet"_s, .settings = tinySettings(2)}, job);
+        train(demo, {.run = u"student"_s, .model = u"agcnnet"_s, .settings = demoRuns().last().settings}, job);
         window_->open({demo.folder()});
         waitUntil("the run shows", [&] { return project().run() != nullptr; });
         press(Qt::Key_4, Qt::ControlModifier);
-        finished();
-        clickRow(u"writing → playing with a phone"_s);
+        // Which pairs it confuses depends on the number of threads.
+        QStringList pairs;
+        for (const Table::Row& row : finished().rows)
+            pairs << row.cells.first().toString();
+        const QString pair = pairs.filter(u"writing → playing"_s).value(0, pairs.first());
+        label_ = pair.section(u" → "_s, 0, 0);
+        takenFor_ = pair.section(u" → "_s, 1);
+        clickRow(pair);
         waitUntil("two more clips show", [&] {
             return current().isOpen() && current().sideViews().size() == 2 &&
-                   current().sideViews()[0].title.startsWith(u"writing");
+                   current().sideViews()[0].title.startsWith(label_);
         });
-        VERIFY_CONTAINS(current().sideViews()[1].title, "playing with a phone");
+        VERIFY_CONTAINS(current().sideViews()[1].title, takenFor_);
         for (const SideView& side : current().sideViews())
             QCOMPARE_LT(std::abs(side.stream.info.toClipTime(side.stream.info.durationUs) - current().clip()->endUs()),
                         10);
@@ -163,7 +170,8 @@ private Q_SLOTS:
     void evidenceAndHidingSayWhatDecided() {
         pick("show", u"its prediction"_s);
         waitUntil("the evidence shows", [&] { return current().explanation().measure.startsWith(u"evidence"); });
-        QCOMPARE(find<QLabel>("probe note")->text(), u"Orange speaks for playing with a phone, and blue for writing.");
+        QCOMPARE(find<QLabel>("probe note")->text(),
+                 u"Orange speaks for %1, and blue for %2."_s.arg(takenFor_, label_));
         press(Qt::Key_Space);
         current().playhead().seek(current().playhead().durationUs() / 2);
         takePicture(u"why-evidence.png"_s);
@@ -200,9 +208,9 @@ private Q_SLOTS:
     }
 
     void everythingCanBeTakenAway() {
-        VERIFY_CONTAINS(saved(u"Save the finding's chart"_s, u"chart.svg"_s), ">writing<");
+        VERIFY_CONTAINS(saved(u"Save the finding's chart"_s, u"chart.svg"_s), "change</text>");
         VERIFY_CONTAINS(saved(u"Save the finding's table"_s, u"table.tex"_s), "\\toprule");
-        VERIFY_CONTAINS(saved(u"Save the run's report"_s, u"report.html"_s), "the nearest correct writing");
+        VERIFY_CONTAINS(saved(u"Save the run's report"_s, u"report.html"_s), "the nearest correct");
         QVERIFY(QImage::fromData(saved(u"Save the view as a picture"_s, u"view.png"_s)).width() > 500);
         saved(u"Save the view as a film"_s, u"view.mp4"_s);
         QCOMPARE(readRecording(folder_.filePath(u"view.mp4"_s)).recording.details[u"frames"].toInteger(),

@@ -70,7 +70,7 @@ struct Span {
                 if (const QVector3D point = seen.pose(at, person)[joint]; isPresent(point)) near.push_back(point);
         if (near.empty()) return {};
         const QPointF centre = (std::reduce(near.begin(), near.end()) / static_cast<float>(near.size())).toPointF();
-        const double reach = (seen.layout->landmarks ? 0.6 : 1.5) * bodySize(seen);
+        const double reach = (seen.layout->landmarks ? 0.4 : 1.5) * bodySize(seen);
         return {centre - QPointF(reach, reach), centre + QPointF(reach, reach)};
     }
 };

@@ -42,6 +42,7 @@ void StreamView::showStream(const OpenStream& stream, const QString& title, cons
     own_ = own;
     stream_ = stream;
     ++streamNumber_;
+    if (!stream.stream) view_->change().setContent(nullptr, false);
     if (finishing_) finishing_->cancel();
     requested_.reset();
     needsFraming_ = true;

@@ -48,6 +48,7 @@ FindingsPanel::FindingsPanel(OpenProject& project, CurrentClip& current, const C
     rows_->setSelectionMode(QAbstractItemView::SingleSelection);
     rows_->setShowGrid(false);
     rows_->setWordWrap(false);
+    rows_->setTextElideMode(Qt::ElideMiddle);
     rows_->setTabKeyNavigation(false);
     rows_->verticalHeader()->hide();
     rows_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);

@@ -66,6 +66,11 @@ void SideBySide::update() {
         current_.setSideViews({});
         return;
     }
+    // The views keep their room meanwhile, but not what belonged to the clip before.
+    QList<SideView> waiting;
+    for (const SideView& view : current_.sideViews())
+        waiting << SideView{u"…"_s, {view.stream.info}};
+    if (std::exchange(clip_, current_.id()) != current_.id()) current_.setSideViews(waiting);
     job_ = project_.start(
         Lane::Inference, {}, this,
         [worker = worker_, with = with_, run = ShownRun{run->run, run->results}, catalog = project_.catalog(),

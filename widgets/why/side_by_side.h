@@ -20,6 +20,7 @@ private:
 
     OpenProject& project_;
     CurrentClip& current_;
+    QString clip_;
     With with_ = With::Nothing;
     std::shared_ptr<Worker> worker_;
     std::shared_ptr<Job> job_;

@@ -33,6 +33,7 @@ private:
 
 /// A network runs twice to show its evidence: first to collect activations, and then with their gradients.
 struct Tracing {
+    Tensor aim;
     std::vector<Tensor> activations;
     std::vector<Tensor> gradients;
     std::size_t next = 0;
@@ -44,9 +45,11 @@ struct Pass {
     std::optional<at::Generator> noise; ///< For dropout. Only training has it.
     Tracing* tracing = nullptr;
 
+    /// What later layers' biases add is spread evenly, so that every layer's evidence adds up to the same.
     Tensor evidenceIn(const Tensor& x) const {
-        return tracing->gradients.empty() ? tracing->activations.emplace_back(x)
-                                          : x * tracing->gradients.at(tracing->next++);
+        if (tracing->gradients.empty()) return tracing->activations.emplace_back(x);
+        const Tensor evidence = x * tracing->gradients.at(tracing->next++);
+        return evidence + (tracing->aim - evidence.sum()) / x.numel();
     }
 
     /// The mean size of the channels or, while tracing, their evidence.

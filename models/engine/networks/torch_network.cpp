@@ -32,8 +32,8 @@ NamedArrays TorchNetwork::infer(const NamedArrays& inputs, bool explain, const S
         if (explain && tensors.contains("direction") && !tracesItself()) {
             const at::AutoGradMode gradients(true);
             pass.tracing = &tracing;
-            const Tensor aim = forward(tensors, pass).logits.mv(tensors.at("direction")).sum();
-            tracing.gradients = torch::autograd::grad({aim}, tracing.activations);
+            tracing.aim = forward(tensors, pass).logits.mv(tensors.at("direction")).sum();
+            tracing.gradients = torch::autograd::grad({tracing.aim}, tracing.activations);
         }
         const Output output = forward(tensors, pass);
         results = toArrays(output.explanation);
