@@ -45,6 +45,7 @@ kinelens_library(kinelens_actions
     import/list_files.cpp
     import/list_recordings.cpp
     import/read_recording.cpp
+    results/column_classes.cpp
     results/import_model.cpp
     results/import_scores.cpp
     results/run_classes.cpp

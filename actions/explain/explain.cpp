@@ -45,6 +45,8 @@ Contrast contrastOf(const Study& study) {
     if (request.forClass.isEmpty() && !request.againstClass.isEmpty())
         refuse(u"Name the class that the evidence is for."_s);
     const auto idOf = [&](const QString& name) { return name.isEmpty() ? name : study.classNamed(name).id; };
+    if (!request.forClass.isEmpty() && idOf(request.forClass) == idOf(request.againstClass))
+        refuse(u"Name two different classes."_s);
     return {idOf(request.forClass), idOf(request.againstClass)};
 }
 
@@ -82,6 +84,8 @@ QList<ExplainedClip> explainClips(const Study& study, const QList<const Clip*>& 
                                           .times = portionsIn(*inspection, study.project, whole, true)});
         for (QList<Portion>* portions : {&explained.parts, &explained.times})
             std::ranges::stable_sort(*portions, std::greater(), &Portion::weight);
+        if (std::ranges::any_of(mask.items, [&](const Hidden& hidden) { return hidden.span.begin >= clip->endUs(); }))
+            study.job.note(u"The clip %1 ends before a span that was to be hidden."_s.arg(inQuotes(clip->id)));
         if (!mask.isEmpty())
             explained.guessesWithout = inspector.guessWithout(study.project, study.run, whole, mask, study.job);
         if (!path.isEmpty()) addArrays(files, study.project, whole, *inspection);

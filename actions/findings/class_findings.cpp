@@ -51,6 +51,7 @@ Table classesTable(const Study& study) {
     table.note = u"Top 1: %1. Top 5: %2. Mean recall: %3. Low and high are the 95% interval of recall."_s.arg(
         all.describe(), percent(allTopFive.accuracy()),
         percent(sum / std::max(1.0, static_cast<double>(table.rows.size()))));
+    if (!study.request.where.isEmpty()) table.note += u" Precision and F1 count only the clips of the query."_s;
     return table;
 }
 

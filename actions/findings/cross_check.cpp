@@ -36,7 +36,10 @@ std::optional<RunResults> outOfFoldResults(const Project& project, const QString
 
 void crossCheck(const Project& project, const QString& runName, int folds, JobContext& job) {
     const RunRecord whole = StoredRun::getFinished(project, runName).record();
-    if (StoredRun::find(project, outOfFoldName(runName))) return;
+    if (StoredRun::find(project, outOfFoldName(runName))) {
+        job.note(u"The run has been cross-checked before, and those scores are used."_s);
+        return;
+    }
     if (whole.recipe.preset.isEmpty() || whole.isOfIntervals() || whole.recipe.fold)
         refuse(
             u"A cross-check trains a run again, so it needs one that was trained here, on whole clips, and is no fold."_s);

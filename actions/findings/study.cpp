@@ -22,9 +22,11 @@ const ActionClass& Study::classNamed(const QString& name) const {
     for (const ActionClass& entry : classes())
         names << entry.name;
     const qsizetype index = names.indexOf(name.simplified(), 0, Qt::CaseInsensitive);
-    if (const QStringList like = names.filter(name, Qt::CaseInsensitive); index < 0 && like.size() == 1)
-        return classes()[names.indexOf(like.first())];
-    if (index < 0) refuse(u"The run has no one class %1. Its classes: %2."_s.arg(inQuotes(name), someOf(names, 130)));
+    const QStringList like = names.filter(name, Qt::CaseInsensitive);
+    if (index < 0 && like.size() == 1) return classes()[names.indexOf(like.first())];
+    if (index < 0)
+        refuse(u"The run has no one class %1. Choose from: %2."_s.arg(inQuotes(name),
+                                                                      someOf(like.isEmpty() ? names : like, 130)));
     return classes()[index];
 }
 
@@ -75,7 +77,12 @@ Table find(const QString& findingName, const Study& study) {
         !study.request.by.isEmpty() && !choices.contains(study.request.by))
         refuse(u"%1 cannot go by %2. It can by: %3."_s.arg(findingName, inQuotes(study.request.by),
                                                            choices.isEmpty() ? u"nothing"_s : choices.join(u", ")));
-    Table table = finding.make(study);
+    if (!study.request.forClass.isEmpty() && findingName != u"pair" && findingName != u"attention")
+        refuse(u"Only pair and attention take a class. A query such as class = writing narrows the others."_s);
+    const bool isOfAllClips = QStringList{"map", "suspects", "duplicates", "tracking", "curves"}.contains(findingName);
+    Table table = isOfAllClips || !study.outcomes.isEmpty()
+                      ? finding.make(study)
+                      : Table{.note = u"There is no labelled test clip among these."_s};
     if (table.title.isEmpty()) table.title = finding.title + u": "_s + study.run.name();
     return table;
 }

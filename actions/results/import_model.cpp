@@ -17,10 +17,12 @@ namespace {
 
 /// pyskl calls its files j, b, jm and bm.
 QString inputNamedBy(const QString& path) {
-    const QString name = QFileInfo(path).fileName().toLower();
-    const auto has = [&](const QString& pattern) { return name.contains(QRegularExpression(pattern)); };
-    return (has(u"bone|(?<![a-z])bm?\\.pth"_s) ? u"bone"_s : u"joint"_s) +
-           (has(u"motion|vel|(?<![a-z])[jb]m\\.pth"_s) ? u"-motion"_s : QString());
+    const QString name = QFileInfo(path).absoluteFilePath().section(u'/', -2).toLower();
+    const auto has = [&](const QString& words) {
+        return name.contains(QRegularExpression(u"(?<![a-z])(%1)(?![a-z])"_s.arg(words)));
+    };
+    return (has(u"bones?|bonemotion|bm?(?=\\.pth|/)"_s) ? u"bone"_s : u"joint"_s) +
+           (has(u"(joint|bone)?motion|vel(ocity)?|[jb]m(?=\\.pth|/)"_s) ? u"-motion"_s : QString());
 }
 
 const Layout& layoutFor(const Checkpoint& checkpoint, const QString& asked) {
@@ -86,6 +88,7 @@ struct ModelPlan {
         settings[u"batch"] = 8;
         for (const QString& name : std::as_const(classes.names))
             record.classes << ActionClass{.name = name};
+        if (request.input.isEmpty()) record.notes << u"Its input is taken to be %1, by its path alone."_s.arg(input);
         if (!split)
             record.notes
                 << u"The checkpoint does not say what it was trained on, so its test clips may be among those."_s;

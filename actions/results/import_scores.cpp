@@ -1,7 +1,8 @@
 #include "actions/results/import_scores.h"
 
-#include "actions/results/run_classes.h"
-#include "actions/results/score_rows.h"
+#include "actions/annotations/class_edits.h"
+#include "actions/results/column_classes.h"
+#include "core/skeleton/recorded_skeletons.h"
 #include "core/store/clip_store.h"
 #include "core/store/label_store.h"
 #include "core/store/run_store.h"
@@ -11,117 +12,52 @@
 namespace kinelens {
 namespace {
 
-/// -1 for a name, or for none.
-qsizetype numberOf(const QString& label) {
-    bool isNumber = false;
-    const double number = label.toDouble(&isNumber);
-    return isNumber && number >= 0 && number < 1e9 && number == std::floor(number) ? qRound(number) : -1;
-}
-
-/// The class that most of the clips with each number are known to have. Empty where none is.
-QStringList classesByNumber(const QList<ScoreRow>& rows, qsizetype count) {
-    QList<QMap<QString, int>> votes(count);
-    for (const ScoreRow& row : rows)
-        if (const qsizetype number = numberOf(row.given); number >= 0 && number < count && !row.className.isEmpty())
-            ++votes[number][row.className];
-    QStringList names;
-    for (const QMap<QString, int>& tally : std::as_const(votes))
-        names << (tally.isEmpty() ? QString() : std::max_element(tally.begin(), tally.end()).key());
-    return names;
-}
-
-/// Without numbers to go by, the order must be the same in the project's list and in Python's sorted().
-ClassList classesInOrder(QStringList named, qsizetype count, const Catalog& catalog) {
-    named.removeDuplicates();
-    QStringList listed = catalog.classNames();
-    if (listed.size() != count) listed.removeIf([&](const QString& name) { return !named.contains(name); });
-    QStringList sorted = listed.size() == count ? listed : named;
-    sorted.sort();
-    const bool areNumbers = std::ranges::all_of(named, [&](const QString& name) { return numberOf(name) >= 0; });
-    if (areNumbers) return ClassList::numbered(count);
-    if (sorted.size() != count || (listed.size() == count && listed != sorted))
-        refuse(u"Nothing says which of the %1 is which class (%2). Give a file of the classes' names, in order."_s.arg(
-            counted(count, u"column"_s), someOf(named)));
-    return {sorted};
-}
-
-ClassList classesOf(const ScoreFile& file, const ScoreRows& joined, const ScoresRequest& request,
-                    const Catalog& catalog) {
-    const qsizetype count = file.classes();
-    if (!request.classes.isEmpty()) return ClassList::named(request.classes, count);
-    if (!file.classNames.isEmpty()) return {file.classNames};
-    const QStringList known = classesByNumber(joined.rows, count);
-    QStringList named;
-    for (const ScoreRow& row : joined.rows)
-        named << (row.className.isEmpty() && numberOf(row.given) < 0 ? row.given : row.className);
-    named.removeAll(QString());
-    named.removeDuplicates();
-    const auto agrees = [&](const QStringList& names) {
-        return names.size() == count &&
-               std::ranges::equal(
-                   known, names,
-                   [](const QString& one, const QString& other) { return one.isEmpty() || one == other; }) &&
-               std::ranges::all_of(named, [&](const QString& name) { return names.contains(name); });
-    };
-    if (const Dataset* dataset = joined.dataset) {
-        QStringList used = dataset->classNames; // a model may have learned only some
-        used.removeIf([&](const QString& name) { return !named.contains(name); });
-        for (const QStringList& names : {dataset->classNames.mid(0, count), used})
-            if (agrees(names)) return {names, dataset};
+/// Attention that cannot be laid on a clip's joints would be shown wrongly, or not at all.
+void checkAttention(const ScoreFile& file, const QList<ScoreRow>& rows, const Catalog& catalog) {
+    const qsizetype count = file.scores.jointAttention.values().empty() ? 0 : file.scores.jointAttention.shape().at(1);
+    for (const ScoreRow& row : rows) {
+        const StreamInfo* skeleton =
+            catalog.indexOf(row.clip) < 0 ? nullptr : catalog.clip(row.clip).stream(skeletonKindName);
+        if (const int joints = skeleton != nullptr ? layoutOf(skeleton->details).jointCount() : 1; count % joints != 0)
+            fail(u"The attention has %1 on its last axis, and the clip %2 has %3."_s.arg(
+                counted(count, u"joint"_s), inQuotes(row.clip), QString::number(joints)));
     }
-    if (known.count(QString()) == count) return classesInOrder(named, count, catalog);
-    if (agrees(catalog.classNames())) return {catalog.classNames()};
-    ClassList list = ClassList::numbered(count);
-    for (qsizetype number = 0; number < count; ++number)
-        if (!known[number].isEmpty()) list.names[number] = known[number];
-    if (QStringList(list.names).removeDuplicates() > 0)
-        fail(u"The labels do not match those that the clips have: several numbers fall on one class, among %1."_s.arg(
-            someOf(list.names, 10)));
-    return list;
 }
 
 struct ScoresPlan {
     ScoreFile file;
     ScoreRows joined;
-    ClassList classes;
-    QStringList notes;
+    ColumnClasses columns;
 
     ScoresPlan(const Catalog& catalog, const ScoresRequest& request)
         : file(readScoreFile(request.file)), joined(joinRows(file, request.labels, request.split, catalog)),
-          classes(classesOf(file, joined, request, catalog)) {
+          columns(classifyColumns(file, joined, request.classes, catalog)) {
         if (request.run.trimmed().isEmpty()) refuse(u"The run needs a name."_s);
-        QStringList disputed, absent;
-        for (ScoreRow& row : joined.rows) {
-            const qsizetype number =
-                classes.names.contains(row.given) && !file.classNames.isEmpty() ? -1 : numberOf(row.given);
-            if (number >= file.classes())
-                fail(u"The clip %1 has the label %2, and the scores have %3. Labels count from 0."_s.arg(
-                    inQuotes(row.clip), row.given, counted(file.classes(), u"column"_s)));
-            const QString given = row.given == u"-1" ? QString() : classes.names.value(number, row.given);
-            if (!given.isEmpty() && !row.className.isEmpty() && given.compare(row.className, Qt::CaseInsensitive) != 0)
-                disputed << u"%1 (%2, not %3)"_s.arg(row.clip, row.className, given);
-            if (row.className.isEmpty()) row.className = given;
+        checkAttention(file, joined.rows, catalog);
+        QStringList absent, &notes = columns.notes;
+        for (const ScoreRow& row : std::as_const(joined.rows))
             if (catalog.indexOf(row.clip) < 0) absent << row.clip;
-        }
-        if (2 * disputed.size() > file.rows())
-            fail(u"The labels do not match the clips' own: %1."_s.arg(someOf(disputed, 3)));
-        if (!disputed.isEmpty())
-            notes << u"Where the file's label differs, the clip's own stays: %1."_s.arg(someOf(disputed, 3));
         if (joined.areNameless)
-            notes << u"The scores have no names, so they are the clips %1."_s.arg(
-                someOf({joined.rows[0].clip, u"and so on"_s}));
+            notes
+                << (absent.isEmpty()
+                        ? u"The scores have no names, so they are taken to be of an earlier file's clips, %1 and so on, with their labels."_s
+                        : u"The scores have no names, so they are the clips %1 and so on."_s)
+                       .arg(joined.rows[0].clip);
         else if (!absent.isEmpty())
             notes << u"The project has no recording yet for %1: %2."_s.arg(counted(absent.size(), u"clip"_s),
                                                                            someOf(absent, 3));
         if (std::ranges::all_of(joined.rows, &QString::isEmpty, &ScoreRow::className))
             notes << u"Nothing gives the clips' labels, so there is no accuracy until they have some."_s;
+        notes.prepend(summary());
     }
 
     QString summary() const {
+        const ClassList& classes = columns.classes;
         QString text =
             u"%1 of %2 in %3"_s.arg(file.hadProbabilities ? u"Probabilities"_s : u"Logits"_s,
                                     counted(file.rows(), u"clip"_s), counted(file.classes(), u"class"_s, u"classes"_s));
         if (classes.dataset != nullptr) text += u" of "_s + classes.dataset->title;
+        if (file.views > 1) text += u", each the mean of %1"_s.arg(counted(file.views, u"view"_s));
         if (!file.scores.features.values().empty()) text += u", with features"_s;
         if (!file.scores.jointAttention.values().empty() || !file.scores.frameAttention.values().empty())
             text += u", with attention"_s;
@@ -132,8 +68,7 @@ struct ScoresPlan {
 } // namespace
 
 QString describeScores(const Catalog& catalog, const ScoresRequest& request) {
-    const ScoresPlan plan(catalog, request);
-    return (QStringList{plan.summary()} + plan.notes).join(u'\n');
+    return ScoresPlan(catalog, request).columns.notes.join(u'\n');
 }
 
 void importScores(const Project& project, const ScoresRequest& request, JobContext& job) {
@@ -143,7 +78,11 @@ void importScores(const Project& project, const ScoresRequest& request, JobConte
     job.stopIfCancelled();
     project.database().write([&] {
         RunRecord record{.recipe = {.model = scoresModelName, .input = QFileInfo(request.file).fileName()},
-                         .classes = plan.classes.store(project)};
+                         .classes = plan.columns.classes.store(project),
+                         .inputShape = {{u"files"_s, QJsonArray{QFileInfo(request.file).absoluteFilePath(),
+                                                                QFileInfo(request.labels).absoluteFilePath()}}}};
+        for (const auto& [number, name] : plan.columns.named.asKeyValueRange())
+            applyChanges(project, classChanges(project, number, ClassPart::MergedInto, name), Origin::File);
         QHash<QString, QString> classIds;
         for (const ScoreRow& row : std::as_const(plan.joined.rows)) {
             addClip(project, row.clip, row.attributes);
@@ -158,7 +97,7 @@ void importScores(const Project& project, const ScoresRequest& request, JobConte
         }
         StoredRun::createFinished(project, request.run, record, plan.file.scores);
     });
-    for (const QString& note : QStringList{plan.summary()} + plan.notes)
+    for (const QString& note : std::as_const(plan.columns.notes))
         job.note(note);
 }
 

@@ -1,6 +1,7 @@
 #include "actions/results/score_rows.h"
 
 #include "actions/annotations/clip_names.h"
+#include "core/query/clip_fields.h"
 
 namespace kinelens {
 namespace {
@@ -119,7 +120,11 @@ ScoreRows joinRows(const ScoreFile& file, const QString& labelFile, const QStrin
          joined.areNameless ? namesForPlaces(list, file.rows(), catalog) : clipsNamed(list.names, catalog))
         joined.rows << ScoreRow{.clip = id, .given = list.labels.value(joined.rows.size()).trimmed()};
     joined.dataset = joined.areNameless ? nullptr : datasetOf(joined.rows, file.classes());
-    for (ScoreRow& row : joined.rows) {
+    for (qsizetype index = 0; ScoreRow& row : joined.rows) {
+        for (const auto& [name, values] : file.attributes.asKeyValueRange())
+            if (!values[index].isEmpty() && !builtInFieldNames().contains(name))
+                row.attributes[name] = attributeValue(values[index]);
+        ++index;
         auto fields = joined.dataset != nullptr ? joined.dataset->read(row.clip) : std::nullopt;
         if (fields) row.className = fields->take(u"class"_s);
         for (const auto& [name, value] : fields.value_or(QMap<QString, QString>()).asKeyValueRange())

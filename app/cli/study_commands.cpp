@@ -20,6 +20,26 @@ StudyRequest requestOf(const Arguments& arguments) {
     return request;
 }
 
+/// Before any work is done. What was imported is never written over.
+void checkOutput(const Project& project, const QString& path, const QStringList& suffixes) {
+    const QFileInfo output(path);
+    if (!path.isEmpty() && !suffixes.contains(output.suffix().toLower()))
+        refuse(u"The name of the file to write must end in .%1, unlike %2."_s.arg(suffixes.join(u", ."), path));
+    if (!output.exists()) return;
+    QStringList sources;
+    for (const Clip& clip : loadCatalog(project).clips())
+        for (const StreamInfo& stream : clip.streams)
+            sources << stream.source.path;
+    for (const StoredRun& run : StoredRun::all(project))
+        if (run.model() == scoresModelName)
+            sources << run.record().inputShape.value(u"files").toVariant().toStringList();
+    // One of several recordings in a file has its name after the file's.
+    const QString own = output.canonicalFilePath();
+    for (const QString& source : std::as_const(sources))
+        if (source.contains(output.fileName()) && (QFileInfo(source) == output || source.startsWith(own + u'/')))
+            refuse(u"That would write over %1, which the project was imported from."_s.arg(path));
+}
+
 void print(const Table& table, const Arguments& arguments) {
     if (!arguments.output.isEmpty()) table.save(arguments.output);
     if (arguments.json) {
@@ -75,6 +95,7 @@ void print(const ExplainedClip& explained) {
 
 ExitCode tableCommand(const Arguments& arguments) {
     const Project project = Project::open(arguments.project);
+    checkOutput(project, arguments.output, {"csv", "tex"});
     ConsoleJob job;
     const Table table =
         find(arguments.studying.finding, Study(project, loadCatalog(project), requestOf(arguments), job));
@@ -85,6 +106,7 @@ ExitCode tableCommand(const Arguments& arguments) {
 
 ExitCode crossCheckCommand(const Arguments& arguments) {
     const Project project = Project::open(arguments.project);
+    checkOutput(project, arguments.output, {"csv", "tex"});
     ConsoleJob job;
     crossCheck(project, arguments.run, arguments.studying.folds, job);
     job.clearBar();
@@ -94,6 +116,7 @@ ExitCode crossCheckCommand(const Arguments& arguments) {
 
 ExitCode explainCommand(const Arguments& arguments) {
     const Project project = Project::open(arguments.project);
+    checkOutput(project, arguments.output, {"npz"});
     if (arguments.studying.clips.isEmpty() == arguments.where.isEmpty())
         refuse(u"Name the clips with --clip, or with --where."_s);
     ConsoleJob job;
@@ -116,6 +139,7 @@ ExitCode explainCommand(const Arguments& arguments) {
 
 ExitCode renderCommand(const Arguments& arguments) {
     const Project project = Project::open(arguments.project);
+    checkOutput(project, arguments.output, {"svg", "pdf", "png", "mp4"});
     const StudyArguments& asked = arguments.studying;
     if (asked.finding.isEmpty() == asked.clips.isEmpty())
         refuse(u"Name a finding to chart, or clips to show with --clip."_s);
@@ -152,6 +176,7 @@ ExitCode renderCommand(const Arguments& arguments) {
 
 ExitCode htmlReportCommand(const Arguments& arguments) {
     const Project project = Project::open(arguments.project);
+    checkOutput(project, arguments.output, {"html", "htm"});
     applyTheme(false);
     {
         ConsoleJob job;

@@ -5,6 +5,7 @@
 #include "core/store/hdf5.h"
 #include "core/text.h"
 #include "importers/containers/nd_array.h"
+#include "importers/containers/torch_file.h"
 #include "importers/containers/zip_archive.h"
 
 #include <QFileInfo>
@@ -15,20 +16,11 @@ namespace {
 
 std::variant<Array, QStringList> columnOf(const QByteArray& npy) {
     const NpyHeader header = NpyHeader::of(npy);
-    const bool isWide = header.type.mid(1, 1) == u"U";
-    if (!isWide && header.type.mid(1, 1) != u"S") {
-        const NdArray array = NdArray::fromNpy(npy);
-        return Array(array.shape(), array.floats());
-    }
-    const qint64 width = header.type.mid(2).toInt() * qint64{isWide ? 4 : 1};
-    if (width < 1 || header.shape.size() != 1 || header.shape[0] > (npy.size() - header.start) / width)
-        fail(u"Its names are cut off, or are not one list."_s);
-    QStringList texts;
-    for (qint64 row = 0; row < header.shape[0]; ++row) {
-        QStringDecoder decode(isWide ? QStringDecoder::Utf32LE : QStringDecoder::Utf8);
-        texts << QString(decode(QByteArrayView(npy).sliced(header.start + row * width, width))).remove(QChar());
-    }
-    return texts;
+    if (header.type.contains(u'U') || header.type.contains(u'S'))
+        return fixedStrings(QByteArrayView(npy).sliced(header.start), header.type,
+                            header.shape.empty() ? 1 : header.shape[0]);
+    const NdArray array = NdArray::fromNpy(npy);
+    return Array(array.shape(), array.floats());
 }
 
 FileColumns readHdf5(const QString& path) {
@@ -38,7 +30,7 @@ FileColumns readHdf5(const QString& path) {
     const HighFive::Group root = file.getGroup("/");
     FileColumns columns{.format = u"hdf5"_s};
     for (const std::string& name : root.listObjectNames()) {
-        if (root.getLinkType(name) != HighFive::LinkType::Hard ||
+        if (!isWanted(QString::fromStdString(name)) || root.getLinkType(name) != HighFive::LinkType::Hard ||
             root.getObjectType(name) != HighFive::ObjectType::Dataset)
             continue;
         const HighFive::DataSet dataset = openDataset(root, name);
@@ -60,6 +52,25 @@ FileColumns readHdf5(const QString& path) {
 
 } // namespace
 
+bool isWanted(const QString& name) {
+    static const QStringList names = (nameColumns + u' ' + labelColumns + u' ' + scoreColumns).split(u' ');
+    static const QRegularExpression others(
+        u"\\A(feat(ure)?s?|embeddings?|(frame_|joint_)?attention|classes|class_names)\\z"_s);
+    return names.contains(name.toLower()) || name.toLower().contains(others);
+}
+
+QStringList fixedStrings(QByteArrayView bytes, const QString& type, qint64 count) {
+    const bool isWide = type.contains(u'U');
+    const qint64 width = type.section(isWide ? u'U' : u'S', 1).toInt() * qint64{isWide ? 4 : 1};
+    if (width < 1 || count > bytes.size() / width) fail(u"Its names are cut off."_s);
+    QStringList texts;
+    for (qint64 row = 0; row < count; ++row) {
+        QStringDecoder decode(isWide ? QStringDecoder::Utf32LE : QStringDecoder::Utf8);
+        texts << QString(decode(bytes.sliced(row * width, width))).remove(QChar());
+    }
+    return texts;
+}
+
 std::optional<FileColumns> readContainer(const QString& path) {
     const QByteArray head = readBytes(path, 8);
     const QString suffix = QFileInfo(path).suffix().toLower();
@@ -68,9 +79,18 @@ std::optional<FileColumns> readContainer(const QString& path) {
     if (head.startsWith('\x80') || suffix == u"pkl" || suffix == u"pickle") return readPickleColumns(path);
     if (!head.startsWith("PK") || suffix == u"xlsx") return {};
     FileColumns columns{.format = u"npz"_s};
-    for (const QString& name : listZip(path, u".npy"_s))
-        if (!name.startsWith(u"x_")) // CTR-GCN keeps gigabytes of skeletons beside its labels
-            columns.byName[name.toLower()] = columnOf(readZip(path, name + u".npy"_s).value({}));
+    if (!listZip(path, u"/data.pkl"_s).isEmpty()) {
+        columns.format = u"pytorch"_s;
+        for (auto& [name, array] : readTorchWeights(path))
+            columns.byName[QString::fromStdString(name).toLower()] = std::move(array);
+    }
+    for (const QString& name : listZip(path, u".npy"_s)) {
+        // The others are listed only for errors. CTR-GCN keeps gigabytes of skeletons beside its labels.
+        auto column =
+            attempt([&] { return isWanted(name) ? columnOf(readZip(path, name + u".npy"_s).value({})) : Array(); });
+        if (!column) fail(u"Its array %1: %2"_s.arg(inQuotes(name), column.error().message));
+        columns.byName[name.toLower()] = std::move(*column);
+    }
     return columns;
 }
 

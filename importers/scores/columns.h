@@ -14,6 +14,7 @@ namespace kinelens {
 struct FileColumns {
     QString format;
     QMap<QString, std::variant<Array, QStringList>> byName;
+    QMap<QString, QStringList> attributes;
 
     /// The first of these names that the file has as that type, or null. The names are parted by spaces.
     template <typename Type>
@@ -32,7 +33,15 @@ inline const QString nameColumns =
 inline const QString labelColumns =
     u"labels label gt_label gt_labels true_label class target targets y_test y_true y"_s;
 
-/// A pickle, .npy, .npz or HDF5 file. None if it is in none of those.
+inline const QString scoreColumns =
+    u"logits scores score pred_score pred_scores probabilities probs y_score y_prob outputs predictions preds arr_0"_s;
+
+/// Whether an array of this name says something of the clips. Any other is left unread.
+bool isWanted(const QString& name);
+/// NumPy's strings of one width. `type` is its code, such as "<U7".
+QStringList fixedStrings(QByteArrayView bytes, const QString& type, qint64 count);
+
+/// A pickle, .npy, .npz, HDF5 or PyTorch file. None if it is in none of those.
 std::optional<FileColumns> readContainer(const QString& path);
 
 FileColumns readPickleColumns(const QString& path);

@@ -46,10 +46,33 @@ std::variant<Array, QStringList> columnOf(const Values& values) {
     return QStringList(values | std::views::transform(&PickleValue::text) | std::ranges::to<QStringList>());
 }
 
-bool isWanted(const QString& key) {
-    static const QRegularExpression other(u"score|logit|prob|output|pred|feat|embed|attention|class"_s);
-    return !key.startsWith(u"keypoint") &&
-           (key.contains(other) || (nameColumns + u' ' + labelColumns).split(u' ').contains(key));
+/// A list or an array, of text or of numbers.
+std::variant<Array, QStringList> columnOf(const PickleValue& value) {
+    if (value.isList()) return columnOf(Values(std::from_range, value.items));
+    // An array's state is a version, its shape, its type, its order and its values.
+    const std::vector<PickleValue*> state = value.state != nullptr ? value.state->items : std::vector<PickleValue*>();
+    const QString type = state.size() == 5 && state[1]->items.size() == 1 && !state[2]->items.empty()
+                             ? state[2]->items[0]->text()
+                             : QString();
+    if (type.startsWith(u'O')) return columnOf(Values(std::from_range, state[4]->items));
+    if (!type.startsWith(u'U') && !type.startsWith(u'S')) return numbersOf(value);
+    return fixedStrings(state[4]->items.empty() ? state[4]->bytes : state[4]->items[0]->text().toLatin1(), type,
+                        qRound64(std::clamp(state[1]->items[0]->number, 0.0, 1e9)));
+}
+
+/// Two or three of names, labels and scores, in any order. Returns false for a list of anything else.
+bool addTuple(FileColumns& columns, const std::vector<PickleValue*>& items) {
+    FileColumns found{columns.format};
+    for (const PickleValue* item : items.size() <= 3 ? items : std::vector<PickleValue*>()) {
+        auto column = attempt([&] { return columnOf(*item); }).value_or(Array());
+        const auto* numbers = std::get_if<Array>(&column);
+        QString name = numbers != nullptr && numbers->shape().size() > 1 ? u"scores"_s : u"labels"_s;
+        if (numbers == nullptr && !found.byName.contains(u"names"_s)) name = u"names"_s;
+        found.byName[name] = std::move(column);
+    }
+    const bool fits = items.size() > 1 && std::cmp_equal(found.byName.size(), items.size());
+    if (fits) columns = found;
+    return fits;
 }
 
 void addRecords(FileColumns& columns, const std::vector<PickleValue*>& records) {
@@ -65,19 +88,18 @@ void addRecords(FileColumns& columns, const std::vector<PickleValue*>& records) 
 }
 
 void addDict(FileColumns& columns, const PickleValue& dict) {
-    static const QRegularExpression whole(u"\\A(logits|scores|probabilities|probs|labels|names)\\z"_s);
     Values keys, values;
     for (std::size_t at = 0; at < dict.items.size(); ++at)
         (at % 2 == 0 ? keys : values).push_back(dict.items[at]);
     if (keys.size() != values.size()) fail(u"It is damaged."_s);
-    if (std::ranges::none_of(keys, [](const PickleValue* key) { return key->text().contains(whole); })) {
+    if (std::ranges::none_of(keys, [](const PickleValue* key) {
+            return scoreColumns.split(u' ').contains(key->text()) || key->text() == u"labels";
+        })) {
         columns.byName = {{u"names"_s, columnOf(keys)}, {unnamedColumn, columnOf(values)}};
         return;
     }
     for (const auto [key, value] : std::views::zip(keys, values))
-        if (isWanted(key->text()))
-            columns.byName[key->text()] =
-                value->isList() ? columnOf({std::from_range, value->items}) : numbersOf(*value);
+        if (isWanted(key->text())) columns.byName[key->text()] = columnOf(*value);
 }
 
 } // namespace
@@ -89,22 +111,16 @@ FileColumns readPickleColumns(const QString& path) {
     FileColumns columns{.format = u"pickle"_s};
     if (const PickleValue* splits = pickle.root().find("split"))
         for (std::size_t at = 0; at + 1 < splits->items.size(); at += 2)
-            columns.byName[u"split "_s + splits->items[at]->text()] =
-                columnOf({std::from_range, splits->items[at + 1]->items});
+            columns.byName[u"split "_s + splits->items[at]->text()] = columnOf(*splits->items[at + 1]);
     const std::vector<PickleValue*>& items = root.items;
     if (isDict(&root))
         addDict(columns, root);
     else if (!root.isList() || items.empty())
-        columns.byName[unnamedColumn] = numbersOf(root);
+        columns.byName[unnamedColumn] = columnOf(root);
     else if (isDict(items.front()))
         addRecords(columns, items);
-    else if (items.size() == 2 && items[0]->isList() && !items[0]->items.empty() &&
-             !items[0]->items[0]->text().isEmpty())
-        columns.byName = {
-            {u"names"_s, columnOf({std::from_range, items[0]->items})},
-            {u"labels"_s, items[1]->isList() ? columnOf({std::from_range, items[1]->items}) : numbersOf(*items[1])}};
-    else
-        columns.byName[unnamedColumn] = columnOf({std::from_range, items});
+    else if (!addTuple(columns, items))
+        columns.byName[unnamedColumn] = columnOf(root);
     return columns;
 }
 

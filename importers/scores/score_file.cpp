@@ -18,6 +18,8 @@ QStringList textsOf(const FileColumns& columns, const QString& names) {
     for (std::int64_t row = 0; numbers != nullptr && !numbers->values().empty() && row < numbers->shape().at(0);
          ++row) {
         const auto values = numbers->row(row);
+        if (std::abs(values[0]) > 1 << 24)
+            fail(u"It has names or labels that are numbers above 16 million. Save them as strings."_s);
         texts << (values.size() == 1 ? QString::number(values[0], 'g', 10)
                                      : QString::number(std::ranges::max_element(values) - values.begin()));
     }
@@ -78,14 +80,15 @@ void addExtras(ScoreFile& file, const FileColumns& columns) {
 }
 
 ScoreFile scoresIn(const FileColumns& columns) {
-    const auto* found = columns.find<Array>(
-        u"logits scores score pred_score pred_scores probabilities probs outputs predictions "_s + unnamedColumn);
+    const auto* found = columns.find<Array>(scoreColumns);
     if (found == nullptr)
         fail(
             u"It has no array named logits, scores or probabilities. It has: %1."_s.arg(someOf(columns.byName.keys())));
     ScoreFile file{.format = columns.format,
                    .clips = {textsOf(columns, nameColumns), textsOf(columns, labelColumns)},
                    .classNames = textsOf(columns, u"classes class_names"_s)};
+    file.attributes = columns.attributes;
+    if (found->shape().size() == 3) file.views = found->shape()[1];
     Array& logits = file.scores.logits;
     logits = found->shape().size() == 3 && !found->values().empty() ? meanOver(*found, 1) : *found; // several views
     if (logits.shape().size() != 2 || file.rows() < 1 || file.classes() < 2 || file.classes() > 10'000)
@@ -158,6 +161,8 @@ ClipList readClipList(const QString& path, const QString& split, qsizetype rows)
         ClipList list{textsOf(*columns, nameColumns), textsOf(*columns, labelColumns)};
         const bool isOfNames = list.names.isEmpty() && columns->find<QStringList>(unnamedColumn) != nullptr;
         if (list.labels.isEmpty()) (isOfNames ? list.names : list.labels) = textsOf(*columns, unnamedColumn);
+        // A lone list in which anything comes twice cannot be of names.
+        if (list.labels.isEmpty() && QStringList(list.names).removeDuplicates() > 0) std::swap(list.names, list.labels);
         if (list.names.isEmpty() && list.labels.isEmpty()) fail(u"It has neither names nor labels."_s);
         if (!list.names.isEmpty() && !list.labels.isEmpty() && list.names.size() != list.labels.size())
             fail(u"It has %1 and %2."_s.arg(counted(list.names.size(), u"name"_s),

@@ -17,6 +17,8 @@ struct ScoreFile {
     QStringList classNames; ///< Of the columns, if it gives them.
     Scores scores;          ///< Without clips. Probabilities have become their logarithms.
     bool hadProbabilities = false;
+    qsizetype views = 1;
+    QMap<QString, QStringList> attributes; ///< A table's other columns.
 
     qsizetype rows() const { return scores.logits.shape()[0]; }
     qsizetype classes() const { return scores.logits.shape()[1]; }

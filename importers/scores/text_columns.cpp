@@ -28,63 +28,130 @@ bool isHeader(const CsvRows& rows) {
     const QStringList row = rows.texts();
     const auto countsUp = [&](qsizetype from) {
         for (qsizetype column = from; column < row.size(); ++column)
-            if (row[column] != QString::number(column - from)) return false;
+            if (row[column] != QString::number(column - from + (row[from] == u"1" ? 1 : 0))) return false;
         return row.size() > from + 2;
     };
     return columnNamed(row, nameColumns + u' ' + labelColumns) >= 0 || !isNumber(rows, row.size() - 1) || countsUp(0) ||
            (row.first().isEmpty() && countsUp(1));
 }
 
-/// Without a beginning that all share, such as "p_". None if they only number the classes.
+/// Without a word that all begin or end with, such as "p_". None if they only count the classes, as "A001" does.
 QStringList classNamesIn(QStringList headings) {
-    static const QRegularExpression prefix(u"(?i)\\A(p|prob|probability|score|logit|class|c)([_ :]|(?=\\d))"_s),
-        number(uR"(\A\d+\z)"_s);
-    if (headings.filter(prefix).size() == headings.size()) headings.replaceInStrings(prefix, {});
-    return headings.filter(number).size() == headings.size() && headings.first().toInt() == 0 ? QStringList()
-                                                                                              : headings;
+    static const QString word = u"(p|pred|prob|probability|score|logit|class|c)"_s;
+    static const QRegularExpression prefix(u"(?i)\\A%1[_ :]"_s.arg(word)), suffix(u"(?i)[_ ]%1\\z"_s.arg(word)),
+        numbered(uR"(\A(\D*)(\d+)\z)"_s);
+    for (const QRegularExpression& part : {prefix, prefix, suffix})
+        if (headings.filter(part).size() == headings.size()) headings.replaceInStrings(part, {});
+    const QRegularExpressionMatch first = numbered.match(headings.value(0));
+    for (int number = first.captured(2).toInt(); const QString& heading : std::as_const(headings))
+        if (const auto match = numbered.match(heading); !match.hasMatch() || match.captured(1) != first.captured(1) ||
+                                                        first.captured(2).toInt() > 1 ||
+                                                        match.captured(2).toInt() != number++)
+            return headings;
+    return {};
+}
+
+struct Column {
+    QString heading;
+    QStringList texts; ///< Until it has shown a fraction.
+    std::vector<float> numbers;
+    bool isText = false;
+    bool hasFraction = false;
+
+    /// Whole numbers among fractions count something else, unless they could be rounded probabilities.
+    bool holdsScores(bool othersHaveFractions, bool othersFallShort) const {
+        static const QRegularExpression derived(
+            u"\\A((y_)?pred(iction|icted)?(_label|_class|_idx)?|top_?1|conf(idence)?|(is_)?correct|loss|index|unnamed:.*)\\z"_s);
+        if (isText || keyOf(heading).contains(derived)) return false;
+        return hasFraction || !othersHaveFractions || std::ranges::all_of(numbers, [&](float number) {
+                   return number == 0 || (number == 1 && othersFallShort);
+               });
+    }
+};
+
+/// Whether the columns that have fractions could be probabilities, and leave most of some row to the others.
+bool areProbabilitiesWithGaps(const std::vector<Column>& columns) {
+    std::vector<float> sums(columns.front().numbers.size());
+    for (const Column& column : columns | std::views::filter(&Column::hasFraction)) {
+        if (std::ranges::min(column.numbers) < 0) return false;
+        std::ranges::transform(sums, column.numbers, sums.begin(), std::plus());
+    }
+    return std::ranges::min(sums) < 0.1F && std::ranges::max(sums) < 1.1F;
+}
+
+/// NumPy writes its header as a comment.
+QStringList findHeader(CsvRows& rows) {
+    QStringList comment;
+    const auto isTable = [&](const QStringList& row) {
+        const bool isComment = row.value(0).startsWith(u'#');
+        if (isComment) comment = row[0] == u"#" ? row.mid(1) : QStringList{row[0].mid(1).trimmed()} + row.mid(1);
+        return row.size() > 1 && !isComment; // a title has one field
+    };
+    if (!rows.findHeader(isTable)) fail(u"It has no table of scores."_s);
+    const QStringList first = rows.texts();
+    if (!isHeader(rows)) return comment.size() == first.size() ? comment : QStringList();
+    if (!rows.advance()) fail(u"It has a header, and no scores."_s);
+    return first;
+}
+
+std::vector<Column> readColumns(CsvRows& rows, const QStringList& header) {
+    std::vector<Column> columns(header.isEmpty() ? rows.texts().size() : header.size());
+    for (qsizetype index = 0; index < std::ssize(columns); ++index) {
+        if (!header.isEmpty()) columns[index].heading = header[index].isEmpty() ? u"index"_s : header[index];
+        columns[index].isText =
+            !rows.tryNumber(index) || columnNamed({header.value(index)}, nameColumns + u' ' + labelColumns) == 0;
+    }
+    for (bool more = true; more; more = rows.advance()) {
+        rows.requireSize(std::ssize(columns));
+        for (qsizetype index = 0; Column& column : columns) {
+            if (!column.hasFraction) column.texts << rows.text(index);
+            const double number = column.isText ? 0 : rows.number(index);
+            column.numbers.push_back(static_cast<float>(number));
+            column.hasFraction = column.hasFraction || (!column.isText && number != std::floor(number));
+            ++index;
+        }
+    }
+    return columns;
 }
 
 } // namespace
 
 FileColumns readScoreTable(const QString& path) {
     CsvRows rows(readText(path), CsvRows::Spaces::MayPart);
-    QStringList header;
-    // A title or a comment has one field.
-    if (!rows.findHeader([](const QStringList& row) { return row.size() > 1 && !row[0].startsWith(u'#'); }))
-        fail(u"It has no table of scores."_s);
-    if (isHeader(rows)) header = rows.texts();
-    if (!header.isEmpty() && !rows.advance()) fail(u"It has a header, and no scores."_s);
-    const qsizetype width = header.isEmpty() ? rows.texts().size() : header.size();
-    qsizetype name = columnNamed(header, nameColumns);
-    const qsizetype label = columnNamed(header, labelColumns);
-    if (name < 0 && label != 0 && !isNumber(rows, 0)) name = 0;
-
-    static const QRegularExpression derived(
-        u"\\A(|pred|prediction|predicted(_label|_class)?|confidence|correct|index)\\z"_s);
-    QList<qsizetype> scoreColumns;
-    QStringList headings, names, labels;
-    for (qsizetype column = 0; column < width; ++column)
-        if (column != name && column != label && (header.isEmpty() || !keyOf(header[column]).contains(derived))) {
-            scoreColumns << column;
-            headings << header.value(column);
+    const QStringList header = findHeader(rows);
+    const std::vector<Column> all = readColumns(rows, header);
+    const qsizetype count = std::ssize(all.front().numbers);
+    const bool haveFractions = std::ranges::count(all, true, &Column::hasFraction) > 1;
+    const bool fallShort = areProbabilitiesWithGaps(all);
+    FileColumns columns{u"csv"_s};
+    QStringList headings;
+    std::vector<const Column*> scores;
+    for (const Column& column : all) {
+        const bool isDistinct = QStringList(column.texts).removeDuplicates() == 0, isFirst = &column == all.data();
+        if (column.holdsScores(haveFractions, fallShort)) {
+            scores.push_back(&column);
+            headings << column.heading;
+        } else if (columnNamed({column.heading}, nameColumns + u' ' + labelColumns) == 0) {
+            columns.byName[keyOf(column.heading)] = column.texts;
+        } else if (isFirst && isDistinct && column.isText) {
+            columns.byName[u"path"_s] = column.texts; // which any column with a heading for names comes before
+        } else if (header.isEmpty() && !column.hasFraction) {
+            columns.byName[isFirst && isDistinct ? u"names"_s : u"labels"_s] = column.texts;
+        } else if (!isDistinct && !column.hasFraction &&
+                   !keyOf(column.heading).contains(QRegularExpression(u"pred|correct|top|\\W|^$"_s))) {
+            columns.attributes[keyOf(column.heading)] = column.texts;
         }
-    std::vector<float> values;
-    for (bool more = true; more; more = rows.advance()) {
-        rows.requireSize(width);
-        names << rows.text(name);
-        labels << rows.text(label);
-        for (const qsizetype column : std::as_const(scoreColumns))
-            values.push_back(static_cast<float>(rows.number(column)));
     }
-    FileColumns columns{u"csv"_s, {{u"scores"_s, Array({names.size(), scoreColumns.size()}, std::move(values))}}};
-    if (name >= 0) columns.byName[u"names"_s] = names;
-    if (label >= 0) columns.byName[u"labels"_s] = labels;
-    if (!header.isEmpty() && !headings.isEmpty()) columns.byName[u"classes"_s] = classNamesIn(headings);
+    Array values = Array::filled({count, std::ssize(scores)});
+    for (std::size_t at = 0; at < values.values().size(); ++at)
+        values.values()[at] = scores[at % scores.size()]->numbers[at / scores.size()];
+    columns.byName[u"scores"_s] = std::move(values);
+    if (!header.isEmpty()) columns.byName[u"classes"_s] = classNamesIn(headings);
     return columns;
 }
 
 FileColumns readListTable(const QString& path) {
-    static const QRegularExpression numbered(uR"(\A(.*?)(?:\s+\d+)?\s+(\d+)\z)"_s), number(uR"(\A\d+\z)"_s);
+    static const QRegularExpression numbered(uR"(\A(.*?)(?:\s+\d+)?\s+(\d+)\z)"_s);
     CsvRows rows(readText(path));
     QStringList names, labels;
     qsizetype name = 0, label = 1;
@@ -102,9 +169,6 @@ FileColumns readListTable(const QString& path) {
         labels << (parts.hasMatch() ? parts.captured(2) : row.value(label));
     }
     const auto isBlank = [](const QStringList& texts) { return std::ranges::all_of(texts, &QString::isEmpty); };
-    // Numbers alone are labels if any comes twice.
-    if (isBlank(labels) && names.filter(number).size() == names.size() && QStringList(names).removeDuplicates() > 0)
-        std::swap(names, labels);
     FileColumns columns{.format = u"list"_s};
     if (!isBlank(names)) columns.byName[u"names"_s] = names;
     if (!isBlank(labels)) columns.byName[u"labels"_s] = labels;

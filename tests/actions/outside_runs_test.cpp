@@ -153,11 +153,40 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorFor(nameless, "a 0\nb 1\n"), "3 rows, and it has 2: a, b");
         VERIFY_CONTAINS(errorFor(named, "a 0\nb 1\nx 0\n"), "exactly once: c. Its own names are like a, b, x");
         VERIFY_CONTAINS(errorFor(named, "0\n1\n0\n"), "has none to join them by");
-        VERIFY_CONTAINS(errorFor(named, "a 1\nb 2\nc 1\n"), "Labels count from 0");
+        VERIFY_CONTAINS(errorFor(named, "a 0\nb 2\nc 1\n"), "have only 2 columns");
         VERIFY_CONTAINS(errorFor(put(path(u"nan.csv"_s), "a,2,0\nb,nan,1\n"), "a 0\nb 1\n"),
                         "A score of b is not a number");
         VERIFY_CONTAINS(errorFor(put(path(u"code.pkl"_s), "cos\nsystem\n(S'true'\ntR."), {}), "Nothing was run");
         QVERIFY(loadCatalog(project).clips().isEmpty() && StoredRun::all(project).isEmpty());
+    }
+
+    void columnsAreNeverMisreadInSilence() {
+        // 40 clips of b and a in turn, all right.
+        const auto table = [&](const QString& header, const QStringList& labels) {
+            QString text = header + u'\n';
+            for (int row = 0; row < 40; ++row)
+                text += u"c%1,%2,%3,%4\n"_s.arg(row)
+                            .arg(labels[row % 2])
+                            .arg(row / 10)
+                            .arg(row % 2 == 0 ? u"0.9,0.1" : u"0.2,0.8");
+            return put(path(newUuid() + u".csv"_s), text.toUtf8());
+        };
+        for (const auto& [header, labels] :
+             QList<std::pair<QString, QStringList>>{{u"clip,label,pred_label,b,a"_s, {"b", "a"}},
+                                                    {u"# clip,label,subject,b_prob,a_prob"_s, {"B", "A"}},
+                                                    {u"clip,label,subject,class_1,class_2"_s, {"0", "1"}},
+                                                    {u"clip,label,subject,class_1,class_2"_s, {"1", "2"}}})
+            QVERIFY2(imported(newProject(), {.file = table(header, labels)}).correct == 40, qPrintable(header));
+        const Project project = newProject();
+        VERIFY_CONTAINS(errorOf([&] { imported(project, {.file = table(u"clip,label,subject,0,1"_s, {"b", "a"})}); }),
+                        "They look more like b, a");
+        const QString numbered = table(u"clip,label,subject,0,1"_s, {"0", "-100"});
+        QCOMPARE(imported(project, {u"first"_s, numbered}).clips, 20);
+        QCOMPARE(
+            imported(project, {.file = numbered, .classes = put(path(u"classes.txt"_s), "1 sit\n2 run\n")}).correct,
+            20);
+        QCOMPARE(report(project, u"first"_s).evaluation.classes.first().actionClass.name, u"sit");
+        QCOMPARE(loadCatalog(project).clip(u"c39"_s).attributes.value(u"subject"_s).toInt(), 3);
     }
 
     void attentionThatCameWithScoresIsShown() {

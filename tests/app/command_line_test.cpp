@@ -76,6 +76,8 @@ private Q_SLOTS:
                         clip + u"/Block 2/parts.npy"_s);
         VERIFY_CONTAINS(made({"report"}, u"r.html"_s), "class=\"loop\"");
 
+        QCOMPARE(run({"report", project_, "--run", "student", "--html", project_ + u"/project.sqlite"_s}).code, 2);
+
         const QByteArray file =
             made({"render", "--clip", clip, "--view", "skeleton", "hands", "--size", "200x200"}, u"v.png"_s);
         const QImage picture = QImage::fromData(file);

@@ -122,10 +122,6 @@ void renderClips(const Project& project, const Catalog& catalog, const RenderReq
     for (const QString& view : request.views)
         if (!viewNames().contains(view))
             refuse(u"There is no view %1. Choose from: %2."_s.arg(inQuotes(view), viewNames().join(u", ")));
-    for (const Clip& clip : catalog.clips())
-        for (const StreamInfo& stream : clip.streams)
-            if (QFileInfo::exists(request.path) && QFileInfo(stream.source.path) == QFileInfo(request.path))
-                refuse(u"That would write over the recording of %1."_s.arg(inQuotes(clip.id)));
     std::vector<Pane> panes = panesOf(project, catalog, request, job);
     const Pane& first = panes.front();
     if (suffix == u"png") {
