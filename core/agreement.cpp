@@ -27,7 +27,9 @@ void Agreement::addOverTime(const QList<Interval>& ours, const QList<Interval>& 
         if (time > last)
             add(open[0].keys().join(QString()), open[1].keys().join(QString()), static_cast<double>(time - last));
         last = time;
-        if ((open.at(edge.side)[edge.answer] += edge.step) == 0) open.at(edge.side).remove(edge.answer);
+        QMap<QString, int>& answers = open.at(edge.side);
+        answers[edge.answer] += edge.step;
+        if (answers[edge.answer] == 0) answers.remove(edge.answer);
     }
 }
 

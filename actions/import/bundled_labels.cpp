@@ -31,6 +31,17 @@ void offerClass(FoundFile& file, const QString& className) {
     if (file.className.isEmpty() && file.intervals.isEmpty()) file.className = className;
 }
 
+/// Test lists such as UCF101's name no classes. A folder is a class if all that the lists do name in it are of that.
+void extendListedClasses(FoundFiles& found) {
+    QHash<QString, QSet<QString>> classesIn;
+    for (const FoundFile& file : std::as_const(found.files))
+        if (!file.className.isEmpty()) classesIn[QFileInfo(file.container).path()] << file.className;
+    for (FoundFile& file : found.files) {
+        const QString folder = QFileInfo(file.container).path(), name = QFileInfo(folder).fileName();
+        if (showsPictures(file) && classesIn.value(folder) == QSet{name}) offerClass(file, name);
+    }
+}
+
 } // namespace
 
 std::optional<Part> partIn(const QString& name) {
@@ -61,6 +72,7 @@ bool showsPictures(const FoundFile& file) {
 }
 
 void applyClassFolders(FoundFiles& found) {
+    extendListedClasses(found);
     QMap<QString, QList<FoundFile*>> folders; // each with its slash, so that what lies within one follows it
     for (FoundFile& file : found.files)
         if (showsPictures(file) && file.className.isEmpty()) folders[QFileInfo(file.container).path() + u'/'] << &file;

@@ -159,18 +159,23 @@ ColumnClasses classifyColumns(const ScoreFile& file, ScoreRows& joined, const QS
                            .arg(someOf(std::exchange(given.names, {}), 3));
     found.classes = given.names.isEmpty() ? inferClasses(file.classes(), joined, catalog) : given;
 
-    QStringList disputed;
+    QStringList disputed, unknown;
     for (ScoreRow& row : joined.rows) {
         const QString label = found.classes.names.value(numberOf(row.given), row.given);
         if (!label.isEmpty() && !row.className.isEmpty() && label.compare(row.className, Qt::CaseInsensitive) != 0)
             disputed << u"%1 (%2, not %3)"_s.arg(row.clip, row.className, label);
         if (row.className.isEmpty()) row.className = label;
+        if (!row.className.isEmpty() && !unknown.contains(row.className) &&
+            !found.classes.names.contains(row.className, Qt::CaseInsensitive))
+            unknown << row.className;
     }
     if (2 * disputed.size() > file.rows())
         fail(u"The labels do not match the clips' own: %1. If these are other clips, import them into a new project."_s
                  .arg(someOf(disputed, 3)));
     if (!disputed.isEmpty())
         found.notes << u"Where the file's label differs, the clip's own stays: %1."_s.arg(someOf(disputed, 3));
+    if (!unknown.isEmpty())
+        found.notes << u"These labels are no column's, so their clips count as wrong: %1."_s.arg(someOf(unknown));
     if (source.isEmpty()) checkOrder(file, joined.rows, found.classes.names);
     return found;
 }

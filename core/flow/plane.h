@@ -22,7 +22,7 @@ public:
         width_ = width;
         height_ = height;
         // An odd number of cache lines, so that the rows of a column do not compete for one set of the cache.
-        stride_ = widestVector * (((width + widestVector - 1) / widestVector + 2) | 1);
+        stride_ = std::ptrdiff_t{widestVector} * (((width + widestVector - 1) / widestVector + 2) | 1);
         // Likewise planes that are used together, which the allocator would all start at one place in a page.
         thread_local std::ptrdiff_t made = 0;
         origin_ = widestVector * (1 + made++ * 7 % 64) + margin * stride_;

@@ -3,6 +3,8 @@
 #include "core/flow/row_team.h"
 #include "core/flow/tvl1_kernels.h"
 
+#include <numbers>
+
 namespace kinelens {
 namespace {
 
@@ -27,7 +29,7 @@ Taps gaussian(float deviation) {
 }
 
 /// Gives the coefficients of the cubic B-spline through the pixels: sqrt(3) (sqrt(3) - 2)^k, with the tail in the last.
-constexpr Taps splinePrefilter{1.7320508F, -0.4641016F, 0.1243557F, -0.0333210F, 0.0070415F};
+constexpr Taps splinePrefilter{std::numbers::sqrt3_v<float>, -0.4641016F, 0.1243557F, -0.0333210F, 0.0070415F};
 constexpr Taps splineAtPixels{4 / 6.0F, 1 / 6.0F};
 
 } // namespace
@@ -68,8 +70,8 @@ private:
         for (Plane& line : lines_)
             line.reset(width, 1);
         std::size_t count = 0;
-        for (float scale = 1; count == 0 || scale * static_cast<float>(std::min(width, height)) >= smallestSide;
-             scale *= levelStep) {
+        float scale = 1;
+        while (count == 0 || scale * static_cast<float>(std::min(width, height)) >= smallestSide) {
             Level& level = count < levels_.size() ? levels_[count] : levels_.emplace_back();
             ++count;
             auto& [u, v, pux, puy, pvx, pvy, offset, slopeX, slopeY, ownTheta, ownLambda] = level.problem;
@@ -81,6 +83,7 @@ private:
                 plane->reset(scaled(width), scaled(height));
             ownTheta = theta;
             ownLambda = lambda;
+            scale *= levelStep;
         }
         levels_.resize(count);
     }

@@ -95,7 +95,8 @@ private:
     }
 
     QString valueOf(const QDomElement& cell) const {
-        const QString type = cell.attribute(u"t"_s, u"n"_s), value = cell.firstChildElement(u"v"_s).text();
+        const QString type = cell.attribute(u"t"_s, u"n"_s);
+        QString value = cell.firstChildElement(u"v"_s).text();
         if (type == u"n" && value.isEmpty() && !cell.firstChildElement(u"f"_s).isNull())
             fail(u"The formula in %1 has no value yet. Open the workbook in a spreadsheet, and save it."_s.arg(
                 cell.attribute(u"r"_s)));

@@ -3,6 +3,7 @@
 #include "core/files.h"
 #include "core/result.h"
 #include "core/text.h"
+#include "importers/annotations/annotations.h"
 #include "importers/containers/csv_rows.h"
 
 namespace kinelens {
@@ -57,6 +58,16 @@ struct Column {
     std::vector<float> numbers;
     bool isText = false;
     bool hasFraction = false;
+    qsizetype words = 0;
+    QString complaint; ///< About the first of those.
+
+    void add(const CsvRows& rows, qsizetype index) {
+        if (!hasFraction) texts << rows.text(index);
+        const std::optional<double> number = isText ? 0 : rows.tryNumber(index);
+        if (!number && ++words == 1) complaint = attempt([&] { return rows.number(index); }).error().message;
+        numbers.push_back(static_cast<float>(number.value_or(0)));
+        hasFraction = hasFraction || (number && std::isfinite(*number) && *number != std::floor(*number));
+    }
 
     /// Whole numbers among fractions count something else, unless they could be rounded probabilities.
     bool holdsScores(bool othersHaveFractions, bool othersFallShort) const {
@@ -96,20 +107,20 @@ QStringList findHeader(CsvRows& rows) {
 
 std::vector<Column> readColumns(CsvRows& rows, const QStringList& header) {
     std::vector<Column> columns(header.isEmpty() ? rows.texts().size() : header.size());
-    for (qsizetype index = 0; index < std::ssize(columns); ++index) {
-        if (!header.isEmpty()) columns[index].heading = header[index].isEmpty() ? u"index"_s : header[index];
-        columns[index].isText =
-            !rows.tryNumber(index) || columnNamed({header.value(index)}, nameColumns + u' ' + labelColumns) == 0;
+    for (qsizetype index = 0; index < header.size(); ++index) {
+        columns[index].heading = header[index].isEmpty() ? u"index"_s : header[index];
+        columns[index].isText = columnNamed({header[index]}, nameColumns + u' ' + labelColumns) == 0;
     }
     for (bool more = true; more; more = rows.advance()) {
+        if (isFooter(rows.text(0))) continue;
         rows.requireSize(std::ssize(columns));
-        for (qsizetype index = 0; Column& column : columns) {
-            if (!column.hasFraction) column.texts << rows.text(index);
-            const double number = column.isText ? 0 : rows.number(index);
-            column.numbers.push_back(static_cast<float>(number));
-            column.hasFraction = column.hasFraction || (!column.isText && number != std::floor(number));
-            ++index;
-        }
+        for (qsizetype index = 0; index < std::ssize(columns); ++index)
+            columns[index].add(rows, index);
+    }
+    if (columns.front().numbers.empty()) fail(u"It has a header, and no scores."_s);
+    for (Column& column : columns) {
+        if (column.words > 0 && column.hasFraction) fail(column.complaint);
+        column.isText = column.isText || column.words > 0;
     }
     return columns;
 }

@@ -83,6 +83,18 @@ private Q_SLOTS:
         QCOMPARE(sidesOf(loadSplits(*project_).at(0)), u"split2 1 1"_s);
     }
 
+    void aTestListNeedsNoClasses() {
+        for (std::uint64_t seed = 0; const char* name : {"wave/a1", "wave/a2", "sit/b1", "sit/b2"})
+            putVideo(path("lab/") + name + u".avi"_s, 2, {}, seed++);
+        put(path("lab/classInd.txt"), "1 wave\n2 sit\n");
+        put(path("lab/trainlist01.txt"), "wave/a1.avi 1\nsit/b1.avi 2\n");
+        put(path("lab/testlist01.txt"), "wave/a2.avi\nsit/b2.avi\n");
+        importPaths(*project_, {path("lab/wave"), path("lab/sit"), path("lab/classInd.txt"),
+                                path("lab/trainlist01.txt"), path("lab/testlist01.txt")});
+        QCOMPARE(labelOf("a2") + labelOf("b2"), u"wavesit"_s);
+        QCOMPARE(sidesOf(loadSplits(*project_).at(0)), u"split1 2 2"_s);
+    }
+
     void foldersAreClasses() {
         for (std::uint64_t seed = 0; const char* name : {"wave/1", "wave/2", "sit down/1", "stray", "wave/old/9"})
             putVideo(path("lab/videos/") + name + u".mp4"_s, 2, {}, seed++);

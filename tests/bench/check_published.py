@@ -51,10 +51,10 @@ def synthetic_clips(people: int, joints: int, coordinates: int) -> list[Clip]:
 def pyskl_frames(available: int, frames: int, samplings: int) -> Any:
     """MMAction2's sampler lacks one of pyskl's draws, so this follows pyskl."""
     random = np.random.RandomState(255)
-    chosen = []
+    chosen: list[Any] = []
     for sampling in range(samplings):
         random.rand()
-        edges = np.arange(frames + 1) * available // frames
+        edges: Any = np.arange(frames + 1) * available // frames
         if available < frames:
             start = sampling if available < samplings else sampling * available // samplings
             chosen.append((start + np.arange(frames)) % available)

@@ -11,7 +11,7 @@ Picture = np.ndarray[Any, Any]
 
 def random_motion(random: np.random.Generator, centre: Picture, reach: float) -> Picture:
     turn, zoom = random.normal(0, reach / 8), 1 + random.normal(0, reach / 500)
-    motion = np.array(cv2.getRotationMatrix2D(centre.tolist(), turn, zoom))
+    motion: Picture = np.array(cv2.getRotationMatrix2D(centre.tolist(), turn, zoom))
     motion[:, 2] += random.uniform(-reach, reach, 2)
     return motion
 
@@ -24,7 +24,8 @@ def random_outline(random: np.random.Generator, centre: Picture, size: tuple[int
         cv2.polylines(mask, [points], False, (255,), int(random.integers(4, 14)), cv2.LINE_AA)
     else:
         cv2.fillConvexPoly(mask, cv2.convexHull(points), (255,), cv2.LINE_AA)
-    return mask.astype(np.float32) / 255
+    outline: Picture = mask.astype(np.float32) / 255
+    return outline
 
 
 def make_scene(seed: int, textures: Sequence[Picture], size: tuple[int, int]) -> tuple[Picture, Picture, Picture]:
@@ -34,7 +35,7 @@ def make_scene(seed: int, textures: Sequence[Picture], size: tuple[int, int]) ->
     grid = np.dstack([*np.meshgrid(np.arange(size[0]), np.arange(size[1])), np.ones(size[::-1])])
     first, second, flow = np.zeros(size[::-1]), np.zeros(size[::-1]), np.zeros((*size[::-1], 2))
     for layer in range(6):
-        texture = cv2.resize(textures[random.integers(len(textures))], size, interpolation=cv2.INTER_CUBIC)
+        texture = cv2.resize(textures[int(random.integers(len(textures)))], size, interpolation=cv2.INTER_CUBIC)
         texture = np.roll(texture, random.integers(0, 200, 2) * min(layer, 1), (0, 1)).astype(np.float32)
         centre = random.uniform(0.15, 0.85, 2) * size
         motion = random_motion(random, centre, reach if layer else reach / 2)

@@ -1,4 +1,7 @@
-"""2s-AGCN, CTR-GCN and DGNN as functions of a state dict with the published names. Weights are drawn when first used."""
+"""2s-AGCN, CTR-GCN and DGNN as functions of a state dict with the published names.
+
+Weights are drawn when first used.
+"""
 
 from collections.abc import Callable
 

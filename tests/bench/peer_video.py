@@ -17,7 +17,8 @@ def read_frames(path: Path) -> Frames:
     capture, frames = cv2.VideoCapture(str(path)), []
     while (read := capture.read())[0]:
         frames.append(cv2.cvtColor(cv2.resize(read[1], (340, 256)), cv2.COLOR_BGR2RGB))
-    return np.stack(frames)
+    stacked: Frames = np.stack(frames)
+    return stacked
 
 
 def load_backbone(name: str, published: Path) -> Any:

@@ -4,7 +4,7 @@
 
 namespace kinelens::ffmpeg {
 
-VideoFile::VideoFile(const QString& path, int threads) : path_(path) {
+VideoFile::VideoFile(QString path, int threads) : path_(std::move(path)) {
     openInput();
     const AVCodecParameters& parameters = *stream_->codecpar;
     if (std::max(parameters.width, parameters.height) > longestPictureSide)

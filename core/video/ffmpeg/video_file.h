@@ -8,7 +8,7 @@ namespace kinelens::ffmpeg {
 /// The video of a file, as numbered packets and as the frames that those decode to.
 class VideoFile {
 public:
-    VideoFile(const QString& path, int threads);
+    VideoFile(QString path, int threads);
 
     const AVStream& stream() const { return *stream_; }
     int videoTracks() const { return videoTracks_; }
