@@ -58,12 +58,14 @@ Inspection Inspector::inspect(const Project& project, const StoredRun& run, cons
                               const Contrast& contrast) {
     if (run.model() == scoresModelName && contrast.forClass.isEmpty()) return storedAttention(project, run, clip);
     load(project, run, clip, job);
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): load made it
     return ensemble_->runOn(prepared_, !clip.piece, job, contrast);
 }
 
 QList<Guess> Inspector::guessWithout(const Project& project, const StoredRun& run, const Clip& clip, const Mask& mask,
                                      JobContext& job) {
     load(project, run, clip, job);
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): load made it
     return ensemble_->guessWithout(prepared_, mask, job);
 }
 

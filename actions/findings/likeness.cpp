@@ -18,7 +18,7 @@ std::pair<QString, QString> pairToShow(const Study& study) {
         if (!outcome.isRight() && (wanted.isEmpty() || wanted == outcome.clip->label))
             ++counts[{outcome.clip->label, study.results.predictedClass(outcome.answer).id}];
     if (counts.isEmpty()) refuse(u"The run made no such mistake on its test clips."_s);
-    return std::max_element(counts.begin(), counts.end()).key();
+    return std::ranges::max_element(counts).key();
 }
 
 } // namespace

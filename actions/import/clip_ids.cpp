@@ -55,7 +55,7 @@ QString ClipIds::nearestNamesake(const FoundFile& file) const {
     for (const auto& [id, path] : namesakes_.values(file.name)) {
         const QStringList other = namesOf(path);
         const qsizetype shared =
-            std::mismatch(own.rbegin(), own.rend(), other.rbegin(), other.rend()).first - own.rbegin();
+            std::ranges::mismatch(own | std::views::reverse, other | std::views::reverse).in1 - own.rbegin();
         if (shared > 0 && !taken_.contains({id, file.role()})) byLikeness[shared] << id;
     }
     return !byLikeness.isEmpty() && byLikeness.last().size() == 1 ? *byLikeness.last().begin() : QString();

@@ -18,7 +18,7 @@ QStringList classesByNumber(const QList<ScoreRow>& rows, qsizetype count) {
             ++votes[number][row.className];
     QStringList names;
     for (const QMap<QString, int>& tally : std::as_const(votes))
-        names << (tally.isEmpty() ? QString() : std::max_element(tally.begin(), tally.end()).key());
+        names << (tally.isEmpty() ? QString() : std::ranges::max_element(tally).key());
     return names;
 }
 

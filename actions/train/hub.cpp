@@ -100,7 +100,7 @@ bool isHubName(const QString& text) {
 QString fetchFromHub(const QString& name, JobContext& job) {
     const QByteArray checksum = knownChecksum(name);
     const QString folderName = QString(name).replace(u'/', u"--"_s);
-    const QString own = u"%1/kinelens/weights/%2.safetensors"_s.arg(userCache(), folderName);
+    QString own = u"%1/kinelens/weights/%2.safetensors"_s.arg(userCache(), folderName);
     const QString hubCache = qEnvironmentVariable(
         "HF_HUB_CACHE", qEnvironmentVariable("HF_HOME", userCache() + u"/huggingface"_s) + u"/hub"_s);
     for (const QString& path : {own, u"%1/models--%2/blobs/%3"_s.arg(hubCache, folderName, checksum)})

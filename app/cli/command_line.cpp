@@ -247,11 +247,7 @@ private:
 
         CLI::App* classes = addOnProject("classes", classesCommand, "List the classes, after any changes to them");
         texts(classes, "--add", asked.added, "Add these classes")->type_name("NAME");
-        for (const auto& [option, part, value, help] :
-             {std::tuple("--rename", ClassPart::Name, "NAME", "Give a class another name"),
-              std::tuple("--merge", ClassPart::MergedInto, "INTO", "Make a class part of another"),
-              std::tuple("--colour", ClassPart::Colour, "COLOUR", "Such as #0072b2 or teal"),
-              std::tuple("--key", ClassPart::Key, "KEY", "A letter or digit that gives the class in the window")})
+        const auto addClassEdit = [&](const char* option, ClassPart part, const char* value, const char* help) {
             classes
                 ->add_option_function<std::array<std::string, 2>>(
                     option,
@@ -262,6 +258,11 @@ private:
                     help)
                 ->type_name(std::string("CLASS ") + value)
                 ->trigger_on_parse();
+        };
+        addClassEdit("--rename", ClassPart::Name, "NAME", "Give a class another name");
+        addClassEdit("--merge", ClassPart::MergedInto, "INTO", "Make a class part of another");
+        addClassEdit("--colour", ClassPart::Colour, "COLOUR", "Such as #0072b2 or teal");
+        addClassEdit("--key", ClassPart::Key, "KEY", "A letter or digit that gives the class in the window");
 
         CLI::App* fields =
             addOnProject("fields", fieldsCommand, "List the typed fields, after adding, changing or removing one");

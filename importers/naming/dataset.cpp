@@ -61,7 +61,8 @@ std::optional<QMap<QString, QString>> Dataset::read(const QString& path) const {
     for (const auto& [ending, own] : endings.asKeyValueRange())
         if (const QString stem = withoutExtension(path); !fields && stem.endsWith(ending, Qt::CaseInsensitive)) {
             const QString sibling = stem.chopped(ending.size()) + own.toString();
-            if ((fields = pattern.match(sibling))) fields->insert(u"id"_s, sibling.section(u'/', -1));
+            fields = pattern.match(sibling);
+            if (fields) fields->insert(u"id"_s, sibling.section(u'/', -1));
         }
     if (!fields || !fields->contains(u"class"_s) || classByKey.isEmpty()) return fields;
     const QString className = classByKey.value(keyOf(fields->value(u"class"_s)));

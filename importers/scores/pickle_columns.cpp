@@ -113,13 +113,12 @@ FileColumns readPickleColumns(const QString& path) {
         for (std::size_t at = 0; at + 1 < splits->items.size(); at += 2)
             columns.byName[u"split "_s + splits->items[at]->text()] = columnOf(*splits->items[at + 1]);
     const std::vector<PickleValue*>& items = root.items;
+    const bool hasItems = root.isList() && !items.empty();
     if (isDict(&root))
         addDict(columns, root);
-    else if (!root.isList() || items.empty())
-        columns.byName[unnamedColumn] = columnOf(root);
-    else if (isDict(items.front()))
+    else if (hasItems && isDict(items.front()))
         addRecords(columns, items);
-    else if (!addTuple(columns, items))
+    else if (!hasItems || !addTuple(columns, items))
         columns.byName[unnamedColumn] = columnOf(root);
     return columns;
 }

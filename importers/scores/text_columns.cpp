@@ -99,7 +99,7 @@ QStringList findHeader(CsvRows& rows) {
         return row.size() > 1 && !isComment; // a title has one field
     };
     if (!rows.findHeader(isTable)) fail(u"It has no table of scores."_s);
-    const QStringList first = rows.texts();
+    QStringList first = rows.texts();
     if (!isHeader(rows)) return comment.size() == first.size() ? comment : QStringList();
     if (!rows.advance()) fail(u"It has a header, and no scores."_s);
     return first;

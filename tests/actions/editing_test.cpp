@@ -1,5 +1,6 @@
 #include "actions/annotations/class_edits.h"
 #include "actions/annotations/merge_copies.h"
+#include "actions/annotations/propose.h"
 #include "core/base/random.h"
 #include "core/query/clip_fields.h"
 #include "core/store/label_store.h"
@@ -34,8 +35,9 @@ class EditingTest : public QObject {
 
     /// Some are refused, which must change nothing.
     static Changes randomEdit(const Project& project, Random& random, bool alsoClasses) {
-        const QString clip = u"c%1"_s.arg(random.below(3)), name = names[random.below(4)],
-                      other = names[random.below(4)];
+        const QString clip = u"c%1"_s.arg(random.below(3));
+        const QString& name = names[random.below(4)];
+        const QString& other = names[random.below(4)];
         const QList<Interval> intervals = loadIntervals(project, clip);
         const QString id = intervals.isEmpty() ? QString() : intervals[random.below(intervals.size())].id;
         const qint64 timeUs = 1'000'000 * static_cast<qint64>(random.below(40));
@@ -173,6 +175,45 @@ private Q_SLOTS:
         QCOMPARE(mergeCopy(theirs, ours.folder(), false).disputed, 0);
         QCOMPARE(contentsOf(theirs), contentsOf(ours));
         QCOMPARE(result.onClips.total(), 1);
+    }
+
+    void theirIntervalCanReplaceSeveralOfOurs() {
+        const Project ours = bareProject(1), theirs = copyOf(ours);
+        mark(ours, u"c0"_s, u"walk"_s, 0, 3);
+        mark(ours, u"c0"_s, u"walk"_s, 3, 6);
+        mark(theirs, u"c0"_s, u"walk"_s, 0, 6);
+        QCOMPARE(mergeCopy(ours, theirs.folder(), false).disputed, 1);
+        settleAll(ours, true);
+        QCOMPARE(contentsOf(ours), contentsOf(theirs));
+    }
+
+    void anAcceptedProposalMeetsAMarkByHand() {
+        const Project ours = bareProject(1);
+        mark(ours, u"c0"_s, u"walk"_s, 0, 3, {.model = u"r"_s, .isProposal = true});
+        const Project theirs = copyOf(ours);
+        mark(ours, u"c0"_s, u"run"_s, 0, 3);
+        edit(theirs, std::bind_back(acceptChanges, QStringList{u"c0"_s}, 0.0));
+        QCOMPARE(mergeCopy(ours, theirs.folder(), false).disputed, 1);
+    }
+
+    void aDisputeEndsWhenTheyComeRound() {
+        const Project ours = bareProject(1), theirs = copyOf(ours);
+        labelClips(ours, {u"c0"_s}, u"walk"_s);
+        labelClips(theirs, {u"c0"_s}, u"run"_s);
+        QCOMPARE(mergeCopy(ours, theirs.folder(), false).disputed, 1);
+        labelClips(theirs, {u"c0"_s}, u"walk"_s);
+        mergeCopy(ours, theirs.folder(), false);
+        QVERIFY(loadDisputes(ours).isEmpty());
+    }
+
+    void aClassThatBothAddedStaysOneWhenRenamed() {
+        const Project ours = bareProject(2), theirs = copyOf(ours);
+        labelClips(ours, {u"c0"_s}, u"walk"_s);
+        labelClips(theirs, {u"c1"_s}, u"walk"_s);
+        mergeCopy(ours, theirs.folder(), false);
+        applyChanges(theirs, classChanges(theirs, u"walk"_s, ClassPart::Name, u"go"_s));
+        mergeCopy(ours, theirs.folder(), false);
+        QCOMPARE(contentsOf(ours), (QStringList{"c0|go||{}", "c1|go||{}", "go"}));
     }
 
     void copiesAgreeOnceMergedAndSettled() {

@@ -129,9 +129,11 @@ private Q_SLOTS:
         annotator.start(QCoreApplication::applicationFilePath(),
                         {u"AnnotationWindowTest"_s, QTest::currentTestFunction()});
         QString output;
-        while (!output.contains(QRegularExpression(u"\nshown .*\n"_s)))
-            QVERIFY2(annotator.waitForReadyRead(120'000) && !(output += annotator.readAll()).contains(u"FAIL"),
-                     qPrintable(output));
+        while (!output.contains(QRegularExpression(u"\nshown .*\n"_s))) {
+            QVERIFY2(annotator.waitForReadyRead(120'000), qPrintable(output));
+            output += annotator.readAll();
+            QVERIFY2(!output.contains(u"FAIL"), qPrintable(output));
+        }
         annotator.kill();
         annotator.waitForFinished();
         QCOMPARE(annotator.exitStatus(), QProcess::CrashExit);

@@ -50,13 +50,13 @@ void TierPanel::addMarkingCommands() {
     addButton(add(u"Merge with the next"_s, {Qt::CTRL | Qt::Key_Slash}, [=] { marking->join(); }), u"Merge"_s);
     add(u"Move its start to the playhead"_s, {Qt::SHIFT | Qt::Key_I}, [=] { marking->moveToPlayhead(Start); });
     add(u"Move its end to the playhead"_s, {Qt::SHIFT | Qt::Key_O}, [=] { marking->moveToPlayhead(Finish); });
-    for (const auto& [what, end, modifiers] :
-         {std::tuple(u"its start"_s, Start, Qt::KeyboardModifiers(Qt::AltModifier)),
-          std::tuple(u"its end"_s, Finish, Qt::AltModifier | Qt::ShiftModifier),
-          std::tuple(u"all of it"_s, Both, Qt::ControlModifier | Qt::ShiftModifier)}) {
+    const auto addNudges = [&](const QString& what, Marking::End end, Qt::KeyboardModifiers modifiers) {
         add(u"Nudge %1 back"_s.arg(what), {modifiers | Qt::Key_Left}, [=] { marking->nudge(end, -1); });
         add(u"Nudge %1 forward"_s.arg(what), {modifiers | Qt::Key_Right}, [=] { marking->nudge(end, 1); });
-    }
+    };
+    addNudges(u"its start"_s, Start, Qt::AltModifier);
+    addNudges(u"its end"_s, Finish, Qt::AltModifier | Qt::ShiftModifier);
+    addNudges(u"all of it"_s, Both, Qt::ControlModifier | Qt::ShiftModifier);
     add(u"Previous interval"_s, {Qt::CTRL | Qt::Key_Left}, [=] { marking->selectNext(-1); });
     add(u"Next interval"_s, {Qt::CTRL | Qt::Key_Right}, [=] { marking->selectNext(1); });
     add(u"Tier above"_s, {Qt::CTRL | Qt::Key_Up}, [=] { marking->stepTier(-1); });

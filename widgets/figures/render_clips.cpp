@@ -54,8 +54,8 @@ Pane paneOf(const Project& project, const Clip& clip, const QString& viewName, c
 
 std::vector<Pane> panesOf(const Project& project, const Catalog& catalog, const RenderRequest& request,
                           JobContext& job) {
-    std::optional<Study> study;
-    if (!request.study.run.isEmpty()) study.emplace(project, catalog, request.study, job);
+    const auto study =
+        request.study.run.isEmpty() ? nullptr : std::make_unique<Study>(project, catalog, request.study, job);
     QStringList clips = request.clips;
     if (const RunResults::Answer* answer =
             study && request.withNearest ? study->results.answer(clips.first()) : nullptr)

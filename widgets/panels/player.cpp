@@ -76,9 +76,11 @@ void Player::addTransport(const Commands& commands) {
     QAction* forward = stepper(u"Forward a frame"_s, Qt::Key_Right, 1);
     stepper(u"Back ten frames"_s, Qt::SHIFT | Qt::Key_Left, -10);
     stepper(u"Forward ten frames"_s, Qt::SHIFT | Qt::Key_Right, 10);
-    for (const auto& [text, key, stepUs] : {std::tuple(u"Back five seconds"_s, Qt::Key_Up, -5'000'000),
-                                            std::tuple(u"Forward five seconds"_s, Qt::Key_Down, 5'000'000)})
+    const auto jumper = [&](const QString& text, Qt::Key key, qint64 stepUs) {
         commands.add(u"Play"_s, text, {Qt::ALT | key}, this, [=] { playhead->seek(playhead->exactUs() + stepUs); });
+    };
+    jumper(u"Back five seconds"_s, Qt::Key_Up, -5'000'000);
+    jumper(u"Forward five seconds"_s, Qt::Key_Down, 5'000'000);
     stepper(u"To the start"_s, Qt::Key_Home, -allTheWay);
     stepper(u"To the end"_s, Qt::Key_End, allTheWay);
     QAction* loop =
@@ -124,12 +126,14 @@ void Player::addSpeed(const Commands& commands) {
         if (!speedWasChosen_) speed->setCurrentIndex(speed->findData(playhead->watchableSpeed()));
     });
 
-    for (const auto& [text, key, step] :
-         {std::tuple(u"Slower"_s, Qt::Key_Less, -1), std::tuple(u"Faster"_s, Qt::Key_Greater, 1)})
+    const auto shifter = [&](const QString& text, Qt::Key key, int step) {
         commands.add(u"Play"_s, text, {key}, this, [=, this] {
             speedWasChosen_ = true;
             speed->setCurrentIndex(std::clamp(speed->currentIndex() + step, 0, speed->count() - 1));
         });
+    };
+    shifter(u"Slower"_s, Qt::Key_Less, -1);
+    shifter(u"Faster"_s, Qt::Key_Greater, 1);
     addToTitleBar(speed);
 
     auto* sound = new SoundPlayer(project_, current_, this);

@@ -55,7 +55,9 @@ ViewSliders::ViewSliders(const QList<SceneSlider>& sliders)
 }
 
 void ViewSliders::showFor(Overlays overlays) {
-    if (std::exchange(overlays_, overlays) != overlays) arrange();
+    if (overlays_ == overlays) return;
+    overlays_ = std::move(overlays);
+    arrange();
 }
 
 void ViewSliders::showUsed(const QJsonObject& used) {

@@ -9,7 +9,7 @@ struct SideBySide::Worker {
     Inspector inspector;
     std::shared_ptr<const RunResults> shown; ///< The window's, which lack the features.
     std::optional<RunResults> results;
-    std::optional<Likeness> likeness;
+    std::unique_ptr<Likeness> likeness;
 
     /// It is stretched to last as long as `beside`, so that the two play in step.
     SideView viewOf(const Project& project, const StoredRun& run, const Clip& clip, const Clip& beside,
@@ -30,7 +30,7 @@ struct SideBySide::Worker {
                               const Contrast& contrast, JobContext& job) {
         if (shown != run.results || !likeness) {
             likeness.reset();
-            likeness.emplace(results.emplace(run.run.record(), run.run.scores(true), catalog));
+            likeness = std::make_unique<Likeness>(results.emplace(run.run.record(), run.run.scores(true), catalog));
             shown = run.results;
         }
         const RunResults::Answer* answer = shown->answer(clip.id);

@@ -92,7 +92,7 @@ void placeInPicture(Skeletons& skeletons, const PublishedInput& how, QSizeF size
 std::uint32_t drawUpTo(std::mt19937& numpy, qsizetype most) {
     const std::uint32_t mask = std::bit_ceil(static_cast<std::uint32_t>(most) + 1) - 1;
     std::uint32_t drawn = 0;
-    while (most > 0 && (drawn = numpy() & mask) > most) {
+    while (most > 0 && std::cmp_greater(drawn = numpy() & mask, most)) {
     }
     return drawn;
 }
