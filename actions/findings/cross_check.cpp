@@ -11,8 +11,18 @@ QString outOfFoldName(const QString& runName) {
     return partRunName(runName, u"out-of-fold"_s);
 }
 
+/// A network learns the classes first and the wrong labels later, so a short schedule tells them apart better.
+qint64 epochsOfAFold(const RunRecord& whole) {
+    constexpr qint64 fewestSteps = 500;
+    const qint64 epochs = whole.recipe.settings[u"epochs"].toInteger();
+    const qint64 clips = std::ranges::count(whole.samples, Part::Train, &RunSample::part);
+    const qint64 enough = fewestSteps * whole.recipe.settings[u"batch"].toInteger(1) / std::max<qint64>(clips, 1);
+    return std::min(epochs, std::max((epochs + 3) / 4, enough));
+}
+
 /// Without its teacher and its first weights, which have seen every training label.
-TrainRequest requestLike(const Recipe& recipe) {
+TrainRequest requestLike(const RunRecord& whole) {
+    const Recipe& recipe = whole.recipe;
     TrainRequest request{.model = recipe.model,
                          .preset = recipe.preset,
                          .input = recipe.input,
@@ -23,6 +33,8 @@ TrainRequest requestLike(const Recipe& recipe) {
                          .resume = true};
     for (const Setting& setting : models().get(recipe.model).settings())
         request.settings[setting.name] = Setting::format(recipe.settings[setting.name]);
+    if (recipe.settings.contains(u"epochs") && request.settings.value(u"drops"_s).isEmpty())
+        request.settings[u"epochs"_s] = QString::number(epochsOfAFold(whole));
     return request;
 }
 
@@ -49,7 +61,7 @@ void crossCheck(const Project& project, const QString& runName, int folds, JobCo
     std::vector<float> logits;
     StepJob step(job, folds);
     for (int index = 0; index < folds; ++index) {
-        TrainRequest request = requestLike(whole.recipe);
+        TrainRequest request = requestLike(whole);
         request.fold = Fold{index, folds};
         request.run = partRunName(runName, u"fold-%1-of-%2"_s.arg(index + 1).arg(folds));
         step.begin(index, u"fold"_s);
