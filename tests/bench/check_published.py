@@ -144,7 +144,9 @@ def as_first_aagcn(state: dict[str, Any]) -> dict[str, Any]:
 def compare(scratch: Path, name: str, clips: list[Clip], prepare: Any, forward: Any, state: dict[str, Any]) -> None:
     with torch.no_grad():
         outputs = [forward(torch.tensor(prepare(clip)).float()) for clip in clips]
-    wanted = np.array([(each[0] if len(each) == 1 else each.softmax(1).mean(0).log()).numpy() for each in outputs])
+    # Kinelens keeps a mean probability at 1e-30 or more, so that its logarithm is finite.
+    means = [each[0] if len(each) == 1 else each.softmax(1).mean(0).clamp(min=1e-30).log() for each in outputs]
+    wanted = np.array([each.numpy() for each in means])
     project = scratch / name
     (scratch / "clips.pkl").write_bytes(pickle.dumps(clips))
     torch.save(state, scratch / f"{name}.pth")
