@@ -4,6 +4,7 @@ kinelens_library(kinelens_actions
     export_data_set.cpp
     flow.cpp
     fuse.cpp
+    hardware.cpp
     label.cpp
     loaded_model.cpp
     predict.cpp
@@ -20,6 +21,9 @@ kinelens_library(kinelens_actions
     annotations/merge_copies.cpp
     annotations/propose.cpp
     annotations/review_queue.cpp
+    cluster/export_job.cpp
+    cluster/import_runs.cpp
+    cluster/slurm_script.cpp
     demo/demo.cpp
     demo/synthetic_actions.cpp
     demo/synthetic_body.cpp
@@ -59,6 +63,7 @@ kinelens_library(kinelens_actions
     train/hub.cpp
     train/interval_samples.cpp
     train/plan_run.cpp
+    train/ranks.cpp
     train/train.cpp
     train/train_request.cpp
     train/training_loop.cpp

@@ -6,7 +6,7 @@
 
 namespace kinelens {
 
-Ensemble::Ensemble(const Project& project, const StoredRun& run) {
+Ensemble::Ensemble(const Project& project, const StoredRun& run, Hardware hardware) : hardware_(std::move(hardware)) {
     add(project, run, 1, 0);
     followClasses(project);
 }
@@ -20,7 +20,8 @@ void Ensemble::add(const Project& project, const StoredRun& run, double weight, 
     if (depth > deepest) fail(u"The run %1 is damaged: it is a part of itself."_s.arg(inQuotes(run.name())));
     const QList<RunPart> parts = run.record().parts;
     if (parts.isEmpty())
-        members_.push_back({.name = run.name(), .weight = static_cast<float>(weight), .model = LoadedModel::of(run)});
+        members_.push_back(
+            {.name = run.name(), .weight = static_cast<float>(weight), .model = LoadedModel::of(run, hardware_)});
     for (const RunPart& part : parts)
         add(project, StoredRun::getFinished(project, part.run), weight * part.weight, depth + 1);
 }

@@ -24,7 +24,7 @@ struct Contrast {
 /// The networks behind a run: its own, or those of a fusion's parts. It belongs to one thread.
 class Ensemble {
 public:
-    Ensemble(const Project& project, const StoredRun& run);
+    Ensemble(const Project& project, const StoredRun& run, Hardware hardware);
 
     /// A stream, opened when it is needed.
     struct Input {
@@ -66,6 +66,7 @@ private:
     Array directionOf(const Contrast& contrast) const;
     void add(const Project& project, const StoredRun& run, double weight, int depth);
 
+    Hardware hardware_;
     std::vector<Member> members_;
     ClassFolding folding_{{}, {}};
 };

@@ -75,7 +75,7 @@ QList<Clip> samplesOf(const Catalog& catalog, const QList<const Clip*>& clips, c
             [&](const Clip& piece) { return catalog.indexOf(piece.id) >= 0; }); // it was imported as a clip too
         samples << pieces;
     }
-    const bool needsLabels = format.kind != skeletonKindName;
+    const bool needsLabels = format.kind.isEmpty() || format.kind == videoKindName;
     samples.removeIf([&](const Clip& clip) {
         return (needsLabels && clip.label.isEmpty()) ||
                (format.kind.isEmpty() ? clip.streams.isEmpty() : clip.stream(format.kind) == nullptr);
@@ -94,8 +94,8 @@ void convert(Recording recording, const QString& path, const WriteOptions& optio
     exporter.write(*openStream(std::move(recording)), options, path);
 }
 
-const Registry<ExportFormat>& exportFormats() {
-    static const Registry<ExportFormat> all = [] {
+Registry<ExportFormat>& exportFormats() {
+    static Registry<ExportFormat> all = [] {
         Registry<ExportFormat> formats(u"format"_s, {});
         for (const AnnotationWriter& writer : annotationWriters())
             formats.add({writer.name, u"Annotations "_s + writer.title,

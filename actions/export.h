@@ -26,7 +26,7 @@ struct ExportFormat {
     QString kind;   ///< Of the streams in a data set. Empty for all.
 };
 
-const Registry<ExportFormat>& exportFormats();
+Registry<ExportFormat>& exportFormats();
 
 /// The clips, or pieces of them, that the request would write. Throws if there are none, or if something is in the way.
 Catalog planExport(const Catalog& catalog, const ExportRequest& request);

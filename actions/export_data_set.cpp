@@ -160,7 +160,9 @@ private:
                 fail(u"Cannot write %1."_s.arg(copy));
             return source.suffix();
         }
-        const QString suffix = format_.kind == skeletonKindName ? format_.name : usualSuffixOf(info.kind);
+        const QString suffix = exporters(info.kind).find(format_.name) != nullptr && !format_.kind.isEmpty()
+                                   ? format_.name
+                                   : usualSuffixOf(info.kind);
         encoded_ += info.kind == videoKindName ? 1 : 0;
         exporters(info.kind).get(suffix).write(
             stream, {.doubtfulAsMissing = true, .upright = true, .onRows = [&](qint64) { job_.stopIfCancelled(); }},

@@ -29,21 +29,29 @@ private:
 
 } // namespace
 
-LoadedModel LoadedModel::untrained(RunRecord record) {
-    const Model& model = models().get(record.recipe.model);
+LoadedModel LoadedModel::untrained(RunRecord record, const Hardware& hardware) {
+    const Model& model = modelOf(record.recipe);
     auto pipeline = model.makePipeline(record.recipe, record.inputShape);
-    auto network = loadEngine().createNetwork(pipeline->network(record.classes.size()), record.recipe.seed);
-    return {
-        .record = std::move(record), .model = &model, .pipeline = std::move(pipeline), .network = std::move(network)};
+    engine::NetworkSpec spec = pipeline->network(record.classes.size());
+    spec.device = hardware.chosenDevice();
+    auto network = loadEngine().createNetwork(spec, record.recipe.seed);
+    return {std::move(record), &model, std::move(pipeline), std::move(network), hardware};
 }
 
-LoadedModel LoadedModel::of(const StoredRun& run) {
+LoadedModel LoadedModel::of(const StoredRun& run, const Hardware& hardware) {
     RunRecord record = run.record();
     if (record.holdsOnlyScores())
         refuse(u"The run %1 holds only scores, and no network to ask."_s.arg(inQuotes(run.name())));
-    LoadedModel model = untrained(std::move(record));
+    LoadedModel model = untrained(std::move(record), hardware);
     model.network->setWeights(run.weights());
     return model;
+}
+
+qint64 LoadedModel::clipsAtOnce() const {
+    const qint64 ranks = hardware.team != nullptr ? hardware.team->size() : 1;
+    const qint64 share = (record.recipe.settings[u"batch"].toInteger() + ranks - 1) / ranks;
+    const qint64 most = hardware.atOnce > 0 ? hardware.atOnce : record.recipe.settings[u"at_once"].toInteger();
+    return most > 0 ? std::min(most, share) : share;
 }
 
 const StreamInfo* LoadedModel::streamOf(const Project& project, const Clip& clip) const {
@@ -76,6 +84,7 @@ SampleSet::SampleSet(const Project& project, const LoadedModel& model, QList<con
     : project_(project), model_(model), clips_(std::move(clips)), job_(job), kept_(clips_.size()) {}
 
 std::shared_ptr<const Sample> SampleSet::sample(qsizetype index) {
+    const std::scoped_lock lock(preparing_);
     if (kept_[index]) return kept_[index];
     const StreamInfo* stream = model_.model->streamOf(*clips_[index], model_.record.recipe.input);
     if (stream == nullptr) fail(u"The clip %1 has no stream that the model takes."_s.arg(inQuotes(clips_[index]->id)));
@@ -92,9 +101,11 @@ std::shared_ptr<const Sample> SampleSet::sample(qsizetype index) {
 }
 
 void SampleSet::preload() {
+    // Ranks start at different places, and so share the work of filling the project's cache.
+    const qsizetype first = engine::shareOf(clips_.size(), model_.hardware.team).first;
     for (qsizetype index = 0; index < clips_.size() && keptBytes_ < memoryBudget; ++index) {
         job_.stopIfCancelled();
-        sample(index);
+        sample((first + index) % clips_.size());
         job_.report({.stage = u"Loading"_s, .done = index + 1, .total = clips_.size()});
     }
 }
@@ -107,7 +118,7 @@ NamedArrays SampleSet::trainingBatch(std::span<const engine::Draw> draws) {
 }
 
 Scores SampleSet::score(const QString& stage) {
-    const qsizetype batchSize = model_.record.recipe.settings[u"batch"].toInteger();
+    const qsizetype batchSize = model_.clipsAtOnce();
     Scores scores;
     for (qsizetype first = 0; first < clips_.size(); first += batchSize) {
         job_.stopIfCancelled();

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "actions/hardware.h"
 #include "core/jobs/job_context.h"
 #include "core/store/run_store.h"
 #include "models/model.h"
+
+#include <mutex>
 
 namespace kinelens {
 
@@ -12,10 +15,14 @@ struct LoadedModel {
     const Model* model = nullptr;
     std::unique_ptr<Pipeline> pipeline;
     std::unique_ptr<engine::Network> network;
+    Hardware hardware;
 
     /// With the first weights that its seed gives.
-    static LoadedModel untrained(RunRecord record);
-    static LoadedModel of(const StoredRun& run);
+    static LoadedModel untrained(RunRecord record, const Hardware& hardware);
+    static LoadedModel of(const StoredRun& run, const Hardware& hardware);
+
+    /// How many clips go through the network at a time, on each rank.
+    qint64 clipsAtOnce() const;
 
     /// The clip's stream that this model reads, or null if it has none that fits and can be opened.
     const StreamInfo* streamOf(const Project& project, const Clip& clip) const;
@@ -34,6 +41,7 @@ public:
 
     /// Reads ahead, in the order in which the clips are stored.
     void preload();
+    /// Any thread may ask.
     NamedArrays trainingBatch(std::span<const engine::Draw> draws);
     /// Runs the model on each clip, unaugmented. With no stage it reports no progress.
     Scores score(const QString& stage);
@@ -45,6 +53,7 @@ private:
     const LoadedModel& model_;
     QList<const Clip*> clips_;
     JobContext& job_;
+    std::mutex preparing_;
     std::vector<std::shared_ptr<const Sample>> kept_;
     std::size_t keptBytes_ = 0;
 };

@@ -10,7 +10,8 @@
 namespace kinelens {
 namespace {
 
-void scoreMissingClips(const Project& project, const Catalog& catalog, const StoredRun& run, JobContext& job) {
+void scoreMissingClips(const Project& project, const Catalog& catalog, const StoredRun& run, JobContext& job,
+                       const Hardware& hardware) {
     Scores scores = run.scores(true);
     const QSet<QString> scored(scores.clips.begin(), scores.clips.end());
     QList<const Clip*> missing;
@@ -20,13 +21,18 @@ void scoreMissingClips(const Project& project, const Catalog& catalog, const Sto
 
     if (const QList<RunPart> parts = run.record().parts; !parts.isEmpty()) {
         for (const RunPart& part : parts)
-            scoreMissingClips(project, catalog, StoredRun::getFinished(project, part.run), job);
+            scoreMissingClips(project, catalog, StoredRun::getFinished(project, part.run), job, hardware);
         run.saveScores(sumScores(project, parts));
         run.announceChange(project);
         return;
     }
+    if (models().find(run.model()) == nullptr) {
+        job.note(u"Left out %1 that it has not scored, since the plugin of its model is not here."_s.arg(
+            counted(missing.size(), u"clip"_s)));
+        return;
+    }
     loadEngine().setThreadCount(0);
-    const LoadedModel model = LoadedModel::of(run);
+    const LoadedModel model = LoadedModel::of(run, hardware);
     const qsizetype unfit =
         missing.removeIf([&](const Clip* clip) { return model.streamOf(project, *clip) == nullptr; });
     if (unfit > 0)
@@ -50,13 +56,13 @@ QList<Guess> guessesForFile(const Ensemble& ensemble, const FoundFile& file, Job
 
 } // namespace
 
-Predictions predictClips(const Project& project, const QString& runName, JobContext& job) {
+Predictions predictClips(const Project& project, const QString& runName, JobContext& job, const Hardware& hardware) {
     const StoredRun run = StoredRun::getFinished(project, runName);
     if (run.record().isOfIntervals())
         refuse(u"The run %1 classifies intervals, not whole clips. Let it propose intervals instead."_s.arg(
             inQuotes(runName)));
     const Catalog catalog = loadCatalog(project);
-    scoreMissingClips(project, catalog, run, job);
+    scoreMissingClips(project, catalog, run, job, hardware);
     const RunResults results(run.record(), run.scores(), catalog);
     Predictions all;
     for (const Clip& clip : catalog.clips())
@@ -66,7 +72,7 @@ Predictions predictClips(const Project& project, const QString& runName, JobCont
 }
 
 Predictions predictFiles(const Project& project, const QString& runName, const QStringList& paths,
-                         const ReadOptions& options, JobContext& job) {
+                         const ReadOptions& options, JobContext& job, const Hardware& hardware) {
     const StoredRun run = StoredRun::getFinished(project, runName);
     Predictions all;
     QHash<QString, QString> asTyped;
@@ -85,7 +91,7 @@ Predictions predictFiles(const Project& project, const QString& runName, const Q
         job.note(note);
 
     loadEngine().setThreadCount(0);
-    const Ensemble ensemble(project, run);
+    const Ensemble ensemble(project, run, hardware);
     for (qsizetype index = 0; index < found.files.size(); ++index) {
         const FoundFile& file = found.files[index];
         const QString id = asTyped.value(file.path, file.path);

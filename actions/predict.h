@@ -1,5 +1,6 @@
 #pragma once
 
+#include "actions/hardware.h"
 #include "actions/import/find_files.h"
 #include "core/runs/run_results.h"
 #include "core/store/run_store.h"
@@ -17,10 +18,11 @@ struct Predictions {
 };
 
 /// Every clip of the project that the run can take. Those that it had not scored are added to its scores.
-Predictions predictClips(const Project& project, const QString& runName, JobContext& job);
+Predictions predictClips(const Project& project, const QString& runName, JobContext& job,
+                         const Hardware& hardware = {});
 
 /// Files, or folders of them, which stay outside the project.
 Predictions predictFiles(const Project& project, const QString& runName, const QStringList& paths,
-                         const ReadOptions& options, JobContext& job);
+                         const ReadOptions& options, JobContext& job, const Hardware& hardware = {});
 
 } // namespace kinelens

@@ -1,6 +1,7 @@
 #include "app/cli/command_line.h"
 #include "app/cli/console.h"
 #include "app/window/run_window.h"
+#include "plugins/plugins.h"
 
 #include <QApplication>
 
@@ -23,11 +24,17 @@ ExitCode run(int argc, char** argv) {
     if (!qEnvironmentVariableIsSet("KMP_BLOCKTIME")) qputenv("KMP_BLOCKTIME", "200us");
     QCoreApplication::setOrganizationName(u"kinelens"_s);
     QCoreApplication::setApplicationName(u"kinelens"_s);
+    int qtArgumentCount = 1; // ours are not for Qt to read
+    {
+        // Plugins add to what can be typed, and that decides which kind of application the work needs.
+        const QCoreApplication application(qtArgumentCount, argv);
+        std::setlocale(LC_NUMERIC, "C");
+        registerPlugins();
+    }
     const auto request = parseCommandLine(argc, argv, hasDisplay());
     if (const auto* code = std::get_if<ExitCode>(&request)) return *code;
 
     if (const auto* call = std::get_if<RunCommand>(&request)) {
-        int qtArgumentCount = 1; // ours are not for Qt to read
         if (call->draws) qputenv("QT_QPA_PLATFORM", "offscreen");
         const std::unique_ptr<QCoreApplication> application =
             call->draws ? std::make_unique<QApplication>(qtArgumentCount, argv)

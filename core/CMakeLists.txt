@@ -81,6 +81,7 @@ kinelens_library(kinelens_core
     store/edit_store.cpp
     store/label_store.cpp
     store/project.cpp
+    store/project_part.cpp
     store/run_store.cpp
     store/state_store.cpp
     store/safetensors.cpp

@@ -71,6 +71,19 @@ void writeJson(const QString& path, const QJsonObject& object) {
     writeFile(path, QJsonDocument(object).toJson());
 }
 
+void copyFile(const QString& source, const QString& path) {
+    QFile original(source);
+    if (!QFileInfo(source).isFile() || !original.open(QIODevice::ReadOnly)) fail(u"Cannot read %1."_s.arg(source));
+    makeFolder(QFileInfo(path).path());
+    writeFile(path, [&](QIODevice& file) {
+        while (!original.atEnd()) {
+            const QByteArray block = original.read(qint64{4} << 20);
+            if (block.isEmpty()) fail(u"Cannot read %1: %2."_s.arg(source, original.errorString()));
+            file.write(block);
+        }
+    });
+}
+
 void flushToDisk(const QString& path) {
     QFile file(path);
 #ifdef Q_OS_WIN
@@ -95,10 +108,13 @@ QString FileNames::take(const QString& wanted) {
     return name;
 }
 
+QString ownResources() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + u"/kinelens/"_s;
+}
+
 QStringList resourceFiles(const QString& folder) {
-    const QString own = QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + u"/kinelens/"_s;
     QMap<QString, QString> paths;
-    for (const QString& root : {u":/kinelens/"_s, own})
+    for (const QString& root : {u":/kinelens/"_s, ownResources()})
         for (const QFileInfo& file : QDir(root + folder).entryInfoList({u"*.json"_s}, QDir::Files, QDir::Name))
             paths[file.fileName()] = file.filePath();
     return paths.values();

@@ -32,6 +32,9 @@ void writeFile(const QString& path, const std::function<void(QIODevice&)>& write
 void writeFile(const QString& path, const QByteArray& bytes);
 void writeJson(const QString& path, const QJsonObject& object);
 
+/// Likewise whole or not at all. It makes the folder.
+void copyFile(const QString& source, const QString& path);
+
 /// For a file that a library wrote.
 void flushToDisk(const QString& path);
 
@@ -45,6 +48,9 @@ public:
 private:
     QSet<QString> taken_;
 };
+
+/// Where the user keeps their own files like those of resources/.
+QString ownResources();
 
 /// The JSON files of one folder of resources/, and of the user's own folder of that name, whose files win.
 QStringList resourceFiles(const QString& folder);

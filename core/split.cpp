@@ -66,17 +66,18 @@ QString Fold::describe() const {
 }
 
 QJsonObject Fold::toJson() const {
-    return {{u"index"_s, index}, {u"count"_s, count}, {u"of_all_clips"_s, ofAllClips}};
+    return {{u"index"_s, index}, {u"count"_s, count}, {u"of_all_clips"_s, ofAllClips}, {u"by_subject"_s, bySubject}};
 }
 
 Fold Fold::fromJson(const QJsonValue& json) {
     return {.index = json[u"index"].toInt(),
             .count = std::max(2, json[u"count"].toInt()),
-            .ofAllClips = json[u"of_all_clips"].toBool()};
+            .ofAllClips = json[u"of_all_clips"].toBool(),
+            .bySubject = json[u"by_subject"].toBool(true)};
 }
 
 Split splitByFold(const QList<const Clip*>& clips, Fold fold) {
-    const QStringList subjects = hasSubjects(clips) ? subjectsOf(clips) : QStringList();
+    const QStringList subjects = fold.bySubject && hasSubjects(clips) ? subjectsOf(clips) : QStringList();
     QHash<QString, qsizetype> turns;
     for (const QString& subject : subjects)
         turns.insert(subject, turns.size());

@@ -25,6 +25,7 @@ struct Fold {
     int index = 0; ///< From 0.
     int count = 0;
     bool ofAllClips = false; ///< Otherwise of a split's training clips, and its test clips take no part.
+    bool bySubject = true;   ///< Where the clips name subjects.
 
     /// "fold 2 of 5 of the training clips"
     QString describe() const;

@@ -42,6 +42,12 @@ Registry<Model>& models() {
     return all;
 }
 
+const Model& modelOf(const Recipe& recipe) {
+    if (const Model* model = models().find(recipe.model)) return *model;
+    fail(u"The run's network needs the plugin of the model %1, which is not here. Its scores and figures do not."_s.arg(
+        inQuotes(recipe.model)));
+}
+
 QStringList presetNames() {
     return {u"quick"_s, u"paper"_s, u"best"_s};
 }
@@ -72,7 +78,8 @@ Setting Model::setting(const QString& settingName) const {
 QJsonObject Model::preset(const QString& presetName, const QString& input) const {
     if (!presetNames().contains(presetName))
         refuse(u"There is no preset %1. Choose from: %2."_s.arg(inQuotes(presetName), presetNames().join(u", ")));
-    const QJsonObject common = presetValues(name, presetName), values = overlaid(common, common[input].toObject());
+    const QJsonObject common = ownPresets ? ownPresets(presetName) : presetValues(name, presetName);
+    const QJsonObject values = overlaid(common, common[input].toObject());
     QJsonObject checked;
     for (const Setting& declared : settings())
         checked[declared.name] = declared.parse(Setting::format(values[declared.name]));

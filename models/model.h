@@ -29,6 +29,8 @@ struct Model {
     std::function<QList<PartRecipe>(const Recipe& whole)> parts;
     /// A run that is trained before a recipe's own, which then starts from it.
     std::function<std::optional<PartRecipe>(const Recipe& whole)> firstStage;
+    /// A preset's values, for a model that has no file in resources/presets.
+    std::function<QJsonObject(const QString& preset)> ownPresets;
 
     /// The kinds of stream that it can take, best first: an input is also read ready-made from a stream of its name.
     QStringList kindsFor(const QString& input) const;
@@ -42,6 +44,9 @@ struct Model {
 };
 
 Registry<Model>& models();
+
+/// A stored run's. Throws if the plugin that brought it has gone.
+const Model& modelOf(const Recipe& recipe);
 
 /// The first is the default.
 QStringList presetNames();

@@ -1,5 +1,4 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
-find_package(Torch REQUIRED)
 find_package(hwy REQUIRED)
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
@@ -39,6 +38,7 @@ kinelens_tests(plain_tests core
     importers/video_formats_test.cpp
     models/preprocessing_test.cpp
     actions/annotation_exchange_test.cpp
+    actions/cluster_test.cpp
     actions/editing_test.cpp
     actions/ensemble_test.cpp
     actions/event_projects_test.cpp
@@ -52,18 +52,27 @@ kinelens_tests(plain_tests core
     actions/video_import_test.cpp
     actions/video_training_test.cpp
     app/command_line_test.cpp
+    app/plugins_test.cpp
+    app/ranks_test.cpp
 )
+add_subdirectory(plugins)
+set(tools SOURCE="${PROJECT_SOURCE_DIR}" BUILD="${PROJECT_BINARY_DIR}" QT="${QT6_INSTALL_PREFIX}" CMAKE="${CMAKE_COMMAND}"
+    GENERATOR="${CMAKE_GENERATOR}" MAKE="${CMAKE_MAKE_PROGRAM}" COMPILER="${CMAKE_CXX_COMPILER}")
+list(TRANSFORM tools PREPEND KINELENS_)
+set_source_files_properties(app/command_line_test.cpp app/plugins_test.cpp PROPERTIES COMPILE_DEFINITIONS "${tools}")
 target_link_libraries(plain_tests PRIVATE HighFive::HighFive hwy::hwy Qt6::Network ${MATIO_LIBRARY} ${RAPIDCHECK_LIBRARY})
 set_source_files_properties(importers/array_formats_test.cpp importers/video_formats_test.cpp actions/editing_test.cpp
     actions/streams_in_step_test.cpp app/annotation_window_test.cpp PROPERTIES
     COMPILE_DEFINITIONS KINELENS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
+add_subdirectory(devices)
 kinelens_tests(engine_tests core support/plain_main.cpp models/engine_test.cpp models/event_networks_test.cpp
-    models/layers_test.cpp models/video_networks_test.cpp)
-target_link_libraries(engine_tests PRIVATE kinelens_engine torch ${RAPIDCHECK_LIBRARY})
+    models/layers_test.cpp models/team_test.cpp models/video_networks_test.cpp)
+target_link_libraries(engine_tests PRIVATE kinelens_network_cases LibTorch::LibTorch Qt6::Network ${RAPIDCHECK_LIBRARY})
 
 kinelens_tests(window_tests widgets support/window_main.cpp widgets/charts_test.cpp app/event_window_test.cpp
-    app/annotation_window_test.cpp app/main_loop_test.cpp app/video_window_test.cpp app/why_window_test.cpp)
+    app/annotation_window_test.cpp app/lab_window_test.cpp app/main_loop_test.cpp
+    app/video_window_test.cpp app/why_window_test.cpp)
 target_link_libraries(window_tests PRIVATE kinelens_window)
 
 kinelens_tests(window_bench widgets support/window_main.cpp bench/window_bench.cpp)

@@ -41,11 +41,14 @@ kinelens_widgets_library(kinelens_widgets
     dialogs/dialog_form.cpp
     dialogs/export_dialog.cpp
     dialogs/fuse_dialog.cpp
+    dialogs/hardware_row.cpp
     dialogs/import_dialog.cpp
     dialogs/job_dialog.cpp
+    dialogs/plugins_dialog.cpp
     dialogs/recipe_fields.cpp
     dialogs/recording_preview.cpp
     dialogs/results_dialog.cpp
+    dialogs/resume_dialog.cpp
     dialogs/settings_form.cpp
     dialogs/sweep_dialog.cpp
     dialogs/sweep_results.cpp
@@ -60,6 +63,7 @@ kinelens_widgets_library(kinelens_widgets
     panels/curves_panel.cpp
     panels/jobs_panel.cpp
     panels/player.cpp
+    panels/plugin_panel.cpp
     panels/results_panels.cpp
     panels/run_bar.cpp
     panels/stage.cpp
@@ -81,4 +85,4 @@ kinelens_widgets_library(kinelens_widgets
     why/side_by_side.cpp
 )
 target_include_directories(kinelens_widgets SYSTEM PRIVATE ${QWT_INCLUDE_DIR})
-target_link_libraries(kinelens_widgets PUBLIC kinelens_actions kinelens_viz PRIVATE Qt6::Svg ${QWT_LIBRARY})
+target_link_libraries(kinelens_widgets PUBLIC kinelens_actions kinelens_plugins kinelens_viz PRIVATE Qt6::Svg ${QWT_LIBRARY})

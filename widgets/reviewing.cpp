@@ -59,7 +59,9 @@ void Reviewing::propose() {
     if (run.isEmpty()) return;
     project_.start(
         Lane::Training, u"Propose with "_s + run, this,
-        [run](const Project& project, JobContext& job) { return kinelens::propose(project, run, {}, job); },
+        [run, hardware = project_.hardware()](const Project& project, JobContext& job) {
+            return kinelens::propose(project, run, {}, job, hardware);
+        },
         [this](const Result<Proposals>& made) {
             project_.refresh();
             if (!made && !made.error().cancelled) Q_EMIT project_.failed(made.error().message);

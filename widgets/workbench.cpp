@@ -1,5 +1,6 @@
 #include "widgets/workbench.h"
 
+#include "plugins/plugins.h"
 #include "widgets/annotate/clip_grid.h"
 #include "widgets/annotate/progress_line.h"
 #include "widgets/annotate/tier_panel.h"
@@ -12,6 +13,7 @@
 #include "widgets/panels/curves_panel.h"
 #include "widgets/panels/jobs_panel.h"
 #include "widgets/panels/player.h"
+#include "widgets/panels/plugin_panel.h"
 #include "widgets/panels/results_panels.h"
 #include "widgets/panels/run_bar.h"
 #include "widgets/reviewing.h"
@@ -19,6 +21,7 @@
 #include "widgets/why/probe_panel.h"
 
 #include <QBoxLayout>
+#include <QFileDialog>
 #include <QMenu>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -40,6 +43,16 @@ QSplitter* split(Qt::Orientation orientation, const QList<std::pair<QWidget*, in
     return splitter;
 }
 
+using Pages = QList<std::pair<QString, QWidget*>>;
+
+Pages pluginPages(OpenProject& project, Reviewing& reviewing) {
+    Pages pages;
+    for (const PluginFile& plugin : pluginFiles())
+        if (plugin.role() == u"panel" && plugin.refusal().isEmpty())
+            pages.emplaceBack(plugin.title(), new PluginPanel(plugin, project, reviewing));
+    return pages;
+}
+
 } // namespace
 
 Workbench::Workbench(const QString& folder, const Commands& commands, QAction* import) : project_(folder) {
@@ -47,6 +60,11 @@ Workbench::Workbench(const QString& folder, const Commands& commands, QAction* i
     commands.add(u"Run"_s, u"Fuse runs…"_s, {Qt::CTRL | Qt::Key_U}, this, [this] { ask<FuseDialog>(); });
     commands.add(u"Run"_s, u"Sweep…"_s, {Qt::CTRL | Qt::Key_R}, this, [this] { ask<SweepDialog>(); });
     commands.add(u"Run"_s, u"Sweep results"_s, {}, this, [this] { showSweep({}); });
+    commands.add(u"Run"_s, u"Import runs from a cluster…"_s, {}, this, [this] {
+        const QString exported =
+            QFileDialog::getExistingDirectory(this, u"The folder that was exported for the cluster"_s);
+        if (!exported.isEmpty()) work_.startRunsImport(exported);
+    });
     QAction* exporting =
         commands.add(u"File"_s, u"Export…"_s, {Qt::CTRL | Qt::Key_E}, this, [this] { ask<ExportDialog>(); });
     commands.menu(u"File"_s)->insertAction(commands.menu(u"File"_s)->actions().at(1), exporting); // beside Import
@@ -66,7 +84,7 @@ Workbench::Workbench(const QString& folder, const Commands& commands, QAction* i
     connect(&project_, &OpenProject::failed, this,
             [this](const QString& message) { banner_->say(message, Banner::Tone::Problem); });
     connect(&work_, &BackgroundWork::imported, this, &Workbench::announceImport);
-    connect(&work_, &BackgroundWork::exported, this, [this](const QString& summary) { banner_->say(summary); });
+    connect(&work_, &BackgroundWork::done, this, [this](const QString& summary) { banner_->say(summary); });
     connect(&work_, &BackgroundWork::swept, this, &Workbench::showSweep);
 }
 
@@ -107,16 +125,18 @@ QWidget* Workbench::makePanels(const Commands& commands, QTabBar* workspaces) {
               *why = split(Qt::Horizontal, {{findings, 74}, {probe, 26}});
     QSplitter* all = split(
         Qt::Vertical, {{upper, 61}, {split(Qt::Horizontal, {{lower, 83}, {new JobsPanel(project_, work_), 17}}), 39}});
-    for (const auto& [name, page] : std::initializer_list<std::pair<QString, QWidget*>>{
+    for (const auto& [name, page] :
+         Pages{
              {u"Inspect"_s, split(Qt::Horizontal, {{accuracy, 31}, {confusion, 30}, {new CurvesPanel(project_), 22}})},
              {u"Annotate"_s, tiers},
              {u"Grid"_s, new ClipGrid(project_, *browser)},
-             {u"Why"_s, why}}) {
+             {u"Why"_s, why}} +
+             pluginPages(project_, *reviewing)) {
         const int index = workspaces->addTab(name);
         lower->addWidget(page);
-        const QAction* action = commands.add(u"View"_s, name + u" workspace"_s,
-                                             {QKeyCombination(Qt::CTRL, static_cast<Qt::Key>(Qt::Key_1 + index))}, this,
-                                             [=] { workspaces->setCurrentIndex(index); });
+        const QKeySequence keys(index < 9 ? u"Ctrl+%1"_s.arg(index + 1) : QString());
+        const QAction* action =
+            commands.add(u"View"_s, name + u" workspace"_s, {keys}, this, [=] { workspaces->setCurrentIndex(index); });
         workspaces->setTabToolTip(index, action->shortcut().toString(QKeySequence::NativeText));
     }
     connect(workspaces, &QTabBar::currentChanged, lower,

@@ -46,8 +46,10 @@ QList<Interval> surestOf(QList<Interval> spans) {
 
 } // namespace
 
-IntervalFinder::IntervalFinder(const Project& project, const StoredRun& run, const Catalog& catalog)
-    : project_(project), ensemble_(project, run), like_{.tier = usualTier, .model = run.name(), .isProposal = true} {
+IntervalFinder::IntervalFinder(const Project& project, const StoredRun& run, const Catalog& catalog,
+                               const Hardware& hardware)
+    : project_(project), ensemble_(project, run, hardware),
+      like_{.tier = usualTier, .model = run.name(), .isProposal = true} {
     const RunRecord record = run.record();
     if (!record.recipe.tier.isEmpty()) like_.tier = record.recipe.tier;
     qint64 shortest = std::numeric_limits<qint64>::max(), longest = 0;

@@ -8,7 +8,7 @@ namespace kinelens {
 /// length, and keeps the surest that do not overlap.
 class IntervalFinder {
 public:
-    IntervalFinder(const Project& project, const StoredRun& run, const Catalog& catalog);
+    IntervalFinder(const Project& project, const StoredRun& run, const Catalog& catalog, const Hardware& hardware);
 
     bool takes(const Clip& clip) const { return ensemble_.takes(project_, clip); }
     /// In the order of their starts, without ids.

@@ -12,9 +12,9 @@ namespace kinelens {
 namespace {
 
 void proposeLabels(const Project& project, const QString& runName, const QList<const Clip*>& clips, Proposals& made,
-                   JobContext& job) {
+                   JobContext& job, const Hardware& hardware) {
     QHash<QString, Guess> guesses;
-    for (const Prediction& prediction : predictClips(project, runName, job).predictions)
+    for (const Prediction& prediction : predictClips(project, runName, job, hardware).predictions)
         guesses[prediction.id] = prediction.guesses.first();
     project.database().write([&] {
         Changes changes;
@@ -59,14 +59,14 @@ qsizetype storeIntervals(const Project& project, const QString& clipId, const QS
 }
 
 void proposeIntervals(const Project& project, const StoredRun& run, const Catalog& catalog, QList<const Clip*> clips,
-                      Proposals& made, JobContext& job) {
+                      Proposals& made, JobContext& job, const Hardware& hardware) {
     const RunRecord record = run.record();
     QHash<QString, qint64> learnedToUs;
     for (const RunSample& sample : record.samples)
         if (sample.piece && sample.part != Part::Test)
             learnedToUs[sample.piece->clip] = std::max(learnedToUs.value(sample.piece->clip), sample.piece->endUs);
     loadEngine().setThreadCount(0);
-    const IntervalFinder finder(project, run, catalog);
+    const IntervalFinder finder(project, run, catalog, hardware);
     // A take that is marked only for its first part gets proposals for the rest.
     clips.removeIf(
         [&](const Clip* clip) { return !finder.takes(*clip) || 10 * learnedToUs.value(clip->id) > 8 * clip->endUs(); });
@@ -102,14 +102,15 @@ QString Proposals::summary() const {
     return text;
 }
 
-Proposals propose(const Project& project, const QString& runName, const QString& where, JobContext& job) {
+Proposals propose(const Project& project, const QString& runName, const QString& where, JobContext& job,
+                  const Hardware& hardware) {
     const StoredRun run = StoredRun::getFinished(project, runName);
     const Catalog catalog = loadCatalog(project);
     Proposals made;
     if (run.record().isOfIntervals())
-        proposeIntervals(project, run, catalog, selectClips(catalog, where), made, job);
+        proposeIntervals(project, run, catalog, selectClips(catalog, where), made, job, hardware);
     else
-        proposeLabels(project, runName, selectClips(catalog, where), made, job);
+        proposeLabels(project, runName, selectClips(catalog, where), made, job, hardware);
     return made;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "actions/hardware.h"
 #include "actions/label.h"
 #include "core/agreement.h"
 #include "core/jobs/job_context.h"
@@ -19,7 +20,8 @@ struct Proposals {
 /// A run on clips proposes a label for each clip that has none. A run on intervals proposes them wherever it did not
 /// learn from. They take the place of that run's proposals that are still waiting, and one that was turned down does
 /// not come back.
-Proposals propose(const Project& project, const QString& runName, const QString& where, JobContext& job);
+Proposals propose(const Project& project, const QString& runName, const QString& where, JobContext& job,
+                  const Hardware& hardware = {});
 
 /// Accepts the clips' proposals with at least that score, or turns all of them down. A proposal is never accepted over
 /// a person's label or interval.

@@ -9,7 +9,8 @@ void Inspector::load(const Project& project, const StoredRun& run, const Clip& c
     loadEngine().setThreadCount(threads_);
     if (run_ != run || !ensemble_) {
         clipKey_.clear();
-        ensemble_.emplace(project, run);
+        // One clip at a time gains nothing on a GPU, whose memory training may need.
+        ensemble_.emplace(project, run, Hardware{.device = u"cpu"_s});
         run_ = run;
     }
     ensemble_->followClasses(project);

@@ -31,7 +31,7 @@ TrainRequest requestLike(const RunRecord& whole) {
                          .test = recipe.test,
                          .seed = recipe.seed,
                          .resume = true};
-    for (const Setting& setting : models().get(recipe.model).settings())
+    for (const Setting& setting : modelOf(recipe).settings())
         request.settings[setting.name] = Setting::format(recipe.settings[setting.name]);
     if (recipe.settings.contains(u"epochs") && request.settings.value(u"drops"_s).isEmpty())
         request.settings[u"epochs"_s] = QString::number(epochsOfAFold(whole));
@@ -46,7 +46,7 @@ std::optional<RunResults> outOfFoldResults(const Project& project, const QString
     return RunResults(run->record(), run->scores(), catalog);
 }
 
-void crossCheck(const Project& project, const QString& runName, int folds, JobContext& job) {
+void crossCheck(const Project& project, const QString& runName, int folds, JobContext& job, const Hardware& hardware) {
     const RunRecord whole = StoredRun::getFinished(project, runName).record();
     if (StoredRun::find(project, outOfFoldName(runName))) {
         job.note(u"The run has been cross-checked before, and those scores are used."_s);
@@ -62,10 +62,11 @@ void crossCheck(const Project& project, const QString& runName, int folds, JobCo
     StepJob step(job, folds);
     for (int index = 0; index < folds; ++index) {
         TrainRequest request = requestLike(whole);
-        request.fold = Fold{index, folds};
+        // By subject, an unusual person's right labels would all be doubted.
+        request.fold = Fold{.index = index, .count = folds, .bySubject = false};
         request.run = partRunName(runName, u"fold-%1-of-%2"_s.arg(index + 1).arg(folds));
         step.begin(index, u"fold"_s);
-        train(project, request, step);
+        train(project, request, step, hardware);
         const StoredRun run = StoredRun::getFinished(project, request.run);
         const RunResults results(run.record(), run.scores(), {});
         for (const RunSample& sample : results.record().samples) {

@@ -2,6 +2,7 @@
 
 // Faults in the data, and not in a model: wrong labels, copies and bad tracking.
 
+#include "actions/hardware.h"
 #include "core/runs/run_results.h"
 #include "core/skeleton/tracking.h"
 #include "core/store/project.h"
@@ -30,6 +31,7 @@ inline constexpr int usualFolds = 4;
 
 /// Trains a run's recipe again on folds of its training clips, so that each is scored by a network that never saw it.
 /// It goes on where it stopped.
-void crossCheck(const Project& project, const QString& runName, int folds, JobContext& job);
+void crossCheck(const Project& project, const QString& runName, int folds, JobContext& job,
+                const Hardware& hardware = {});
 
 } // namespace kinelens

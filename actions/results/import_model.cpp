@@ -122,7 +122,7 @@ void importModel(const Project& project, const ModelRequest& request, JobContext
     const ModelPlan plan(project, request);
     job.note(plan.summary());
     loadEngine().setThreadCount(0);
-    LoadedModel model = LoadedModel::untrained(plan.record);
+    LoadedModel model = LoadedModel::untrained(plan.record, {});
     model.network->setWeights(plan.checkpoint.fittedTo(model.network->weights()));
     model.record.parameters = model.network->parameterCount();
 

@@ -15,12 +15,6 @@ QDir folderOf(const Project& project) {
     return {project.folder() + u"/sweeps"_s};
 }
 
-std::optional<SweepPlan> storedSweep(const Project& project, const QString& name) {
-    for (const SweepPlan& plan : storedSweeps(project))
-        if (plan.name == name) return plan;
-    return {};
-}
-
 } // namespace
 
 QList<SweepPlan> storedSweeps(const Project& project) {
@@ -28,6 +22,20 @@ QList<SweepPlan> storedSweeps(const Project& project) {
     for (const QFileInfo& file : folderOf(project).entryInfoList({u"*.json"_s}, QDir::Files, QDir::Name))
         plans << SweepPlan::fromJson(readJsonObject(file.filePath()));
     return plans;
+}
+
+std::optional<SweepPlan> storedSweep(const Project& project, const QString& name) {
+    for (const SweepPlan& plan : storedSweeps(project))
+        if (plan.name == name) return plan;
+    return {};
+}
+
+void storeSweep(const Project& project, const SweepPlan& plan) {
+    if (storedSweep(project, plan.name)) return;
+    makeFolder(folderOf(project).path());
+    const QString file =
+        QDateTime::currentDateTimeUtc().toString(u"yyyyMMdd-HHmmsszzz-"_s) + newUuid().left(8) + u".json"_s;
+    writeJson(folderOf(project).filePath(file), plan.toJson());
 }
 
 SweepPlan prepareSweep(const Project& project, const Catalog& catalog, const SweepRequest& request) {
@@ -43,15 +51,11 @@ SweepPlan prepareSweep(const Project& project, const Catalog& catalog, const Swe
     return *earlier;
 }
 
-SweepPlan sweep(const Project& project, const SweepRequest& request, JobContext& job) {
+SweepPlan sweep(const Project& project, const SweepRequest& request, JobContext& job, const Hardware& hardware) {
     job.report({.stage = u"Preparing"_s});
     SweepPlan plan = prepareSweep(project, loadCatalog(project), request);
-    if (!storedSweep(project, plan.name)) {
-        makeFolder(folderOf(project).path());
-        const QString file =
-            QDateTime::currentDateTimeUtc().toString(u"yyyyMMdd-HHmmsszzz-"_s) + newUuid().left(8) + u".json"_s;
-        writeJson(folderOf(project).filePath(file), plan.toJson());
-    }
+    hardware.chosenDevice();
+    storeSweep(project, plan);
     // Fusions take no time, and would upset the estimate of what is left.
     const auto trainingsAmong = [&](qsizetype steps) {
         return std::ranges::count_if(plan.steps.first(steps),
@@ -70,7 +74,7 @@ SweepPlan sweep(const Project& project, const SweepRequest& request, JobContext&
         TrainRequest training = std::get<TrainRequest>(plan.steps.at(index));
         training.resume = true;
         step.begin(trainingsAmong(index), name.mid(plan.name.size() + 1));
-        train(project, training, step);
+        train(project, training, step, hardware);
     }
     return plan;
 }

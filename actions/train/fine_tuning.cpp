@@ -4,6 +4,8 @@
 #include "core/files.h"
 #include "importers/containers/torch_file.h"
 
+#include <QCryptographicHash>
+
 namespace kinelens {
 namespace {
 
@@ -46,13 +48,7 @@ QString weightsFileIn(const QDir& folder) {
     return folder.filePath(names.first());
 }
 
-NamedArrays readPublished(const QString& source, JobContext& job) {
-    QString path = source;
-    if (QFileInfo(source).isDir())
-        path = weightsFileIn(source);
-    else if (!QFileInfo::exists(source) && isHubName(source))
-        path = fetchFromHub(source, job);
-    job.report({.stage = u"Preparing"_s});
+NamedArrays readPublished(const QString& path) {
     return readBytes(path, 9).endsWith('{') ? readSafetensors(path).arrays : readTorchWeights(path);
 }
 
@@ -67,10 +63,23 @@ void startFrom(const StoredRun& parent, LoadedModel& model) {
         refuse(u"These settings do not fit the run %1. %2"_s.arg(inQuotes(parent.name()), loaded.error().message));
 }
 
-void startFromPretrained(LoadedModel& model, JobContext& job) {
+QString carriedWeights(const Project& project, const QString& source) {
+    const QByteArray hash = QCryptographicHash::hash(source.toUtf8(), QCryptographicHash::Sha256);
+    return project.folder() + u"/pretrained/"_s + QString::fromLatin1(hash.first(8).toHex());
+}
+
+QString pretrainedFile(const Project& project, const QString& source, JobContext& job) {
+    if (QFileInfo::exists(carriedWeights(project, source))) return carriedWeights(project, source);
+    if (QFileInfo(source).isDir()) return weightsFileIn(source);
+    return !QFileInfo::exists(source) && isHubName(source) ? fetchFromHub(source, job) : source;
+}
+
+void startFromPretrained(const Project& project, LoadedModel& model, JobContext& job) {
     const QString source = model.pipeline->pretrainedSource();
     if (source.isEmpty()) return;
-    NamedArrays published = readPublished(source, job);
+    const QString path = pretrainedFile(project, source, job);
+    job.report({.stage = u"Preparing"_s});
+    NamedArrays published = readPublished(path);
     const auto loaded =
         attempt([&] { takeBackbone(model.pipeline->adopt(std::move(published)), model, model.network->weights()); });
     if (!loaded)

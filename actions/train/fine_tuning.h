@@ -9,6 +9,12 @@ namespace kinelens {
 void startFrom(const StoredRun& parent, LoadedModel& model);
 
 /// Gives the model's backbone the published weights that its recipe names. Throws if they cannot be had.
-void startFromPretrained(LoadedModel& model, JobContext& job);
+void startFromPretrained(const Project& project, LoadedModel& model, JobContext& job);
+
+/// The file of the weights that a pipeline's pretrainedSource() names: the project's copy, or else the user's file, or
+/// one from Hugging Face.
+QString pretrainedFile(const Project& project, const QString& source, JobContext& job);
+/// Where a project that was exported for a cluster has that copy.
+QString carriedWeights(const Project& project, const QString& source);
 
 } // namespace kinelens

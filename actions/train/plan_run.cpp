@@ -176,7 +176,7 @@ void fitSchedule(RunRecord& record) {
 }
 
 void checkTakes(const QString& runName, const RunRecord& run, const QList<const Clip*>& clips) {
-    const Model& model = models().get(run.recipe.model);
+    const Model& model = modelOf(run.recipe);
     const auto pipeline = model.makePipeline(run.recipe, run.inputShape);
     for (const Clip* clip : clips) {
         const StreamInfo* stream = model.streamOf(*clip, run.recipe.input);
@@ -287,8 +287,7 @@ void checkResumes(const TrainRequest& request, const Recipe& recipe) {
     check(u"the tier"_s, request.tier, recipe.tier);
     check(u"the seed"_s, QString::number(request.seed.value_or(recipe.seed)), QString::number(recipe.seed));
     for (const auto& [name, text] : request.settings.asKeyValueRange())
-        check(name, Setting::format(models().get(recipe.model).setting(name).parse(text)),
-              Setting::format(recipe.settings[name]));
+        check(name, Setting::format(modelOf(recipe).setting(name).parse(text)), Setting::format(recipe.settings[name]));
 }
 
 } // namespace kinelens

@@ -4,6 +4,7 @@
 #include "actions/step_job.h"
 #include "actions/train/fine_tuning.h"
 #include "actions/train/plan_run.h"
+#include "actions/train/ranks.h"
 #include "actions/train/training_loop.h"
 #include "core/query/clip_fields.h"
 #include "core/store/clip_store.h"
@@ -13,16 +14,22 @@ namespace kinelens {
 namespace {
 
 std::optional<PartRecipe> firstStageOf(const RunRecord& record) {
-    const Model& model = models().get(record.recipe.model);
+    const Model& model = modelOf(record.recipe);
     return model.firstStage ? model.firstStage(record.recipe) : std::nullopt;
 }
 
+QString parentOf(const QString& name, const RunRecord& record) {
+    const std::optional<PartRecipe> stage = firstStageOf(record);
+    return stage ? partRunName(name, stage->name) : record.recipe.init;
+}
+
 /// `parent` is the run to start from, if there is one.
-LoadedModel firstWeights(const Project& project, const RunRecord& record, const QString& parent, JobContext& job) {
+LoadedModel firstWeights(const Project& project, const RunRecord& record, const QString& parent, JobContext& job,
+                         const Hardware& hardware) {
     loadEngine().setThreadCount(0);
-    LoadedModel model = LoadedModel::untrained(record);
+    LoadedModel model = LoadedModel::untrained(record, hardware);
     if (parent.isEmpty())
-        startFromPretrained(model, job);
+        startFromPretrained(project, model, job);
     else
         startFrom(StoredRun::getFinished(project, parent), model);
     return model;
@@ -53,7 +60,8 @@ RunRecord recordOf(const PartRecipe& part, const QString& wholeName, RunRecord w
 
 /// It loads the first weights, so that a run whose weights cannot be had is never made.
 qint64 countParameters(const Project& project, const QString& name, const RunRecord& record, JobContext& job) {
-    if (record.parts.isEmpty()) return firstWeights(project, record, record.recipe.init, job).network->parameterCount();
+    if (record.parts.isEmpty())
+        return firstWeights(project, record, record.recipe.init, job, {.device = u"cpu"_s}).network->parameterCount();
     qint64 count = 0;
     for (const PartRecipe& part : models().get(record.recipe.model).parts(record.recipe))
         if (part.weight > 0)
@@ -61,76 +69,79 @@ qint64 countParameters(const Project& project, const QString& name, const RunRec
     return count;
 }
 
-void trainToTheEnd(const Project& project, const Catalog& catalog, StoredRun run, JobContext& job);
-
-/// Unless it is finished. Returns its run's name.
-QString trainPart(const Project& project, const Catalog& catalog, const StoredRun& whole, const PartRecipe& part,
-                  JobContext& job) {
-    const QString name = partRunName(whole.name(), part.name);
-    RunRecord record = recordOf(part, whole.name(), whole.record());
-    const auto earlier = StoredRun::find(project, name);
-    record.parameters = earlier ? earlier->record().parameters : countParameters(project, name, record, job);
-    if (earlier && earlier->record().toJson() != record.toJson())
-        fail(u"Another run has taken the name of its part %1."_s.arg(inQuotes(name)));
-    if (!earlier || earlier->state() != RunState::Finished)
-        trainToTheEnd(project, catalog, earlier ? *earlier : StoredRun::create(project, name, record), job);
-    return name;
-}
-
-void trainNetwork(const Project& project, const Catalog& catalog, const StoredRun& run, const RunRecord& record,
-                  JobContext& job) {
-    const std::optional<PartRecipe> stage = firstStageOf(record);
-    const QString parent = stage ? trainPart(project, catalog, run, *stage, job) : record.recipe.init;
-    const LoadedModel model = firstWeights(project, record, parent, job);
-    const Catalog samples = record.samplesIn(catalog);
-    runEpochs(project, samples, run, model, job);
-    const Scores scores = SampleSet(project, model, clipsToScore(project, samples, model), job).score(u"Scoring"_s);
-    if (!std::ranges::all_of(scores.logits.values(), [](float logit) { return std::isfinite(logit); }))
-        fail(u"The scores are not finite numbers. Train again with a lower rate."_s);
-    run.saveWeights(model.network->weights());
-    run.saveScores(scores);
-}
-
-void trainParts(const Project& project, const Catalog& catalog, const StoredRun& run, const RunRecord& whole,
-                JobContext& job) {
-    const QList<PartRecipe> parts = models().get(whole.recipe.model).parts(whole.recipe);
-    StepJob step(job, parts.size());
-    for (qsizetype index = 0; index < parts.size(); ++index) {
-        step.begin(index, parts[index].name);
-        trainPart(project, catalog, run, parts[index], step);
-    }
-    run.saveScores(sumScores(project, whole.parts));
-}
-
-void trainToTheEnd(const Project& project, const Catalog& catalog, StoredRun run, JobContext& job) {
-    const auto lock = run.lock();
-    if (StoredRun::get(project, run.name()).state() == RunState::Finished) return; // another process was first
-    run.setState(project, RunState::Training);
+/// What every rank does for a network: its epochs, and then its scores.
+Scores trainAndScore(const Project& project, const Catalog& catalog, const StoredRun& run, const LoadedModel& model,
+                     JobContext& job) {
+    const Catalog samples = model.record.samplesIn(catalog);
     try {
-        const RunRecord record = run.record();
-        (record.parts.isEmpty() ? trainNetwork : trainParts)(project, catalog, run, record, job);
-    } catch (...) {
-        run.setState(project, RunState::Stopped);
-        throw;
+        runEpochs(project, samples, run, model, job);
+        const QList<const Clip*> own =
+            shareOf(agreedOn(clipsToScore(project, samples, model), samples, model.hardware), model.hardware);
+        return gatherScores(SampleSet(project, model, own, job).score(u"Scoring"_s), model.hardware);
+    } catch (const engine::OutOfMemory&) {
+        const qint64 batch = model.record.recipe.settings[u"batch"].toInteger(), atOnce = model.clipsAtOnce();
+        fail(u"The device %1 ran out of memory with a batch size of %2, %3 at a time. Resume the run %4on another "
+             u"device."_s.arg(model.hardware.chosenDevice(), QString::number(batch), counted(atOnce, u"clip"_s),
+                              atOnce > 1 ? u"with fewer at a time (--at-once %1), or "_s.arg(atOnce / 2) : QString()));
     }
-    run.setState(project, RunState::Finished);
-    run.removeCheckpoint();
 }
 
-} // namespace
+/// Takes a run and its parts to their end.
+struct Training {
+    const Project& project;
+    const Catalog& catalog;
+    const Hardware& hardware;
 
-void train(const Project& project, const TrainRequest& request, JobContext& job) {
-    job.report({.stage = u"Preparing"_s});
-    const Catalog catalog = loadCatalog(project);
-    if (const auto earlier = request.resume ? StoredRun::find(project, request.run) : std::nullopt) {
-        checkResumes(request, earlier->record().recipe);
-        if (earlier->state() == RunState::Finished)
-            job.note(u"The run %1 is finished already."_s.arg(inQuotes(request.run)));
-        else
-            trainToTheEnd(project, catalog, *earlier, job);
-        return;
+    void finish(StoredRun run, JobContext& job) const {
+        const auto lock = run.lock();
+        if (StoredRun::get(project, run.name()).state() == RunState::Finished) return; // another process was first
+        run.setState(project, RunState::Training);
+        try {
+            const RunRecord record = run.record();
+            record.parts.isEmpty() ? trainNetwork(run, record, job) : trainParts(run, record, job);
+        } catch (...) {
+            run.setState(project, RunState::Stopped);
+            throw;
+        }
+        run.setState(project, RunState::Finished);
+        run.removeCheckpoint();
     }
 
+    /// Unless it is finished.
+    void trainPart(const StoredRun& whole, const PartRecipe& part, JobContext& job) const {
+        const QString name = partRunName(whole.name(), part.name);
+        RunRecord record = recordOf(part, whole.name(), whole.record());
+        const auto earlier = StoredRun::find(project, name);
+        record.parameters = earlier ? earlier->record().parameters : countParameters(project, name, record, job);
+        if (earlier && earlier->record().toJson() != record.toJson())
+            fail(u"Another run has taken the name of its part %1."_s.arg(inQuotes(name)));
+        if (!earlier || earlier->state() != RunState::Finished)
+            finish(earlier ? *earlier : StoredRun::create(project, name, record), job);
+    }
+
+    void trainNetwork(const StoredRun& run, const RunRecord& record, JobContext& job) const {
+        if (const std::optional<PartRecipe> stage = firstStageOf(record)) trainPart(run, *stage, job);
+        const LoadedModel model = firstWeights(project, record, parentOf(run.name(), record), job, hardware);
+        if (hardware.team != nullptr) agreeOnRun(*hardware.team, run.name());
+        const Scores scores = trainAndScore(project, catalog, run, model, job);
+        if (!std::ranges::all_of(scores.logits.values(), [](float logit) { return std::isfinite(logit); }))
+            fail(u"The scores are not finite numbers. Train again with a lower rate."_s);
+        run.saveWeights(model.network->weights());
+        run.saveScores(scores);
+    }
+
+    void trainParts(const StoredRun& run, const RunRecord& whole, JobContext& job) const {
+        const QList<PartRecipe> parts = modelOf(whole.recipe).parts(whole.recipe);
+        StepJob step(job, parts.size());
+        for (qsizetype index = 0; index < parts.size(); ++index) {
+            step.begin(index, parts[index].name);
+            trainPart(run, parts[index], step);
+        }
+        run.saveScores(sumScores(project, whole.parts));
+    }
+};
+
+RunRecord prepare(const Project& project, const Catalog& catalog, const TrainRequest& request, JobContext& job) {
     RunPlan plan = planRun(project, catalog, request);
     plan.record.parameters = countParameters(project, request.run, plan.record, job);
     job.stopIfCancelled();
@@ -144,7 +155,41 @@ void train(const Project& project, const TrainRequest& request, JobContext& job)
     for (const QString& note : std::as_const(plan.record.notes))
         job.note(note);
     if (plan.seededSplit) addToSplit(project, *plan.seededSplit);
-    trainToTheEnd(project, catalog, StoredRun::create(project, request.run, plan.record), job);
+    return plan.record;
+}
+
+} // namespace
+
+RunRecord prepareRun(const Project& project, const TrainRequest& request, JobContext& job) {
+    return prepare(project, loadCatalog(project), request, job);
+}
+
+void train(const Project& project, const TrainRequest& request, JobContext& job, const Hardware& hardware) {
+    job.report({.stage = u"Preparing"_s});
+    const Catalog catalog = loadCatalog(project);
+    std::optional<StoredRun> run = request.resume ? StoredRun::find(project, request.run) : std::nullopt;
+    if (run) checkResumes(request, run->record().recipe);
+    if (run && run->state() == RunState::Finished) {
+        job.note(u"The run %1 is finished already."_s.arg(inQuotes(request.run)));
+        return;
+    }
+    const std::string device = hardware.chosenDevice();
+    if (!run) run = StoredRun::create(project, request.run, prepare(project, catalog, request, job));
+    if (hardware.team != nullptr)
+        job.note(u"Training on %1 ranks, of which this one has %2."_s.arg(hardware.team->size()).arg(device));
+    else if (device != "cpu")
+        job.note(u"Training on %1."_s.arg(device));
+    Training{project, catalog, hardware}.finish(*run, job);
+}
+
+void helpToTrain(const Project& project, const Hardware& hardware) {
+    JobContext silent;
+    for (QString name = agreeOnRun(*hardware.team); !name.isEmpty(); name = agreeOnRun(*hardware.team)) {
+        const StoredRun run = StoredRun::get(project, name);
+        const RunRecord record = run.record();
+        trainAndScore(project, loadCatalog(project), run,
+                      firstWeights(project, record, parentOf(name, record), silent, hardware), silent);
+    }
 }
 
 } // namespace kinelens

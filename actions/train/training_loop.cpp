@@ -1,5 +1,7 @@
 #include "actions/train/training_loop.h"
 
+#include "actions/train/ranks.h"
+#include "core/parallel.h"
 #include "core/runs/evaluation.h"
 #include "models/engine_loader.h"
 #include "models/training_settings.h"
@@ -13,6 +15,7 @@ namespace {
 /// enough to take a twentieth of the time.
 constexpr qint64 closestCheckpointsMs = 1000;
 constexpr qint64 furthestCheckpointsMs = 120'000;
+constexpr int mostLoaders = 6;
 constexpr std::string_view bestPrefix = "best.";
 
 struct Labelled {
@@ -62,15 +65,22 @@ public:
                  JobContext& job)
         : run_(run), model_(model), job_(job), training_(samplesOf(model.record, catalog, Part::Train)),
           validation_(samplesOf(model.record, catalog, Part::Validation)),
-          trainingSet_(project, model, training_.clips, job), validationSet_(project, model, validation_.clips, job) {
+          trainingSet_(project, model, training_.clips, job),
+          validationSet_(project, model, shareOf(validation_.clips, model.hardware), job) {
         const Recipe& recipe = model.record.recipe;
         engine::TrainingPlan plan = planFrom(recipe.settings);
         epochs_ = plan.schedule.epochs;
         plan.seed = recipe.seed;
         plan.labels = training_.labels;
+        plan.atOnce = model.clipsAtOnce();
+        plan.team = model.hardware.team;
+        plan.mixedPrecision = !model.hardware.fullPrecision;
+        // On the CPU the network has every core already.
+        if (model.hardware.chosenDevice() != "cpu") plan.loaders = std::clamp(threadCount() - 1, 1, mostLoaders);
         plan.batches = std::bind_front(&SampleSet::trainingBatch, &trainingSet_);
         if (!recipe.teacher.isEmpty()) {
-            teacher_ = std::make_unique<LoadedModel>(LoadedModel::of(StoredRun::getFinished(project, recipe.teacher)));
+            teacher_ = std::make_unique<LoadedModel>(
+                LoadedModel::of(StoredRun::getFinished(project, recipe.teacher), model.hardware));
             teacherSet_ = std::make_unique<SampleSet>(project, *teacher_, training_.clips, job);
             plan.teacher = teacher_->network.get();
             plan.teacherBatches = std::bind_front(&SampleSet::trainingBatch, teacherSet_.get());
@@ -132,11 +142,11 @@ private:
             if (std::ranges::none_of(position_.curves, beatsThis)) bestWeights_ = model_.network->weights();
         }
         position_.curves << figures;
-        run_.saveCurves(position_.curves);
+        saveCurves();
     }
 
     double validate() {
-        const Scores scores = validationSet_.score({});
+        const Scores scores = gatherScores(validationSet_.score({}), model_.hardware);
         Tally tally;
         for (qsizetype row = 0; row < scores.clips.size(); ++row) {
             const auto logits = scores.logits.row(row);
@@ -145,7 +155,12 @@ private:
         return tally.accuracy();
     }
 
+    void saveCurves() const {
+        if (model_.hardware.leads()) run_.saveCurves(position_.curves);
+    }
+
     void saveCheckpoint() const {
+        if (!model_.hardware.leads()) return;
         TensorFile checkpoint{.arrays = trainer_->state(), .metadata = position_.toJson()};
         for (const auto& [name, array] : bestWeights_)
             checkpoint.arrays[std::string(bestPrefix) + name] = array;
@@ -159,7 +174,7 @@ private:
         position_ = Position::fromJson(checkpoint->metadata);
         for (const auto& [name, array] : checkpoint->arrays)
             if (name.starts_with(bestPrefix)) bestWeights_[name.substr(bestPrefix.size())] = array;
-        run_.saveCurves(position_.curves);
+        saveCurves();
         job_.note(u"Resuming after %1."_s.arg(counted(position_.curves.size(), u"epoch"_s)));
     }
 

@@ -59,7 +59,10 @@ QJsonObject toJson(const Clip& clip, const Catalog& catalog) {
 /// Returns false if it holds none.
 bool describeScoreFile(const Arguments& arguments) {
     const auto file = attempt([&] { return readScoreFile(arguments.file); });
-    if (!file) return false;
+    static const QRegularExpression container(uR"(\.([ct]sv|txt|np[yz]|pkl|h(df)?5)\z)"_s,
+                                              QRegularExpression::CaseInsensitiveOption);
+    // Any numbers read as scores, so a format with a suffix of its own keeps its error.
+    if (!file || (recognise(arguments.file) != nullptr && !arguments.file.contains(container))) return false;
     const QJsonObject facts{{u"kind"_s, u"scores"_s},
                             {u"format"_s, file->format},
                             {u"clips"_s, file->rows()},

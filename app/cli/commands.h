@@ -5,6 +5,7 @@
 #include "actions/findings/faults.h"
 #include "actions/findings/study.h"
 #include "actions/flow.h"
+#include "actions/hardware.h"
 #include "actions/import/find_files.h"
 #include "actions/sweep/sweep_plan.h"
 
@@ -40,6 +41,7 @@ struct StudyArguments {
 
 /// Everything that can be typed. Each command reads its own part.
 struct Arguments {
+    QStringList call; ///< As it was typed.
     bool json = false;
     QString project;
     QString file;
@@ -59,6 +61,9 @@ struct Arguments {
     QString run;
     TrainRequest training;
     SweepRequest sweeping;
+    Hardware hardware;
+    QString jobFolder;
+    QString addedFolder, removedFolder;
     QStringList runs;
     QString weights;
     AnnotationArguments annotating;
@@ -92,6 +97,14 @@ ExitCode acceptCommand(const Arguments& arguments);
 ExitCode queueCommand(const Arguments& arguments);
 ExitCode mergeCommand(const Arguments& arguments);
 ExitCode disagreementsCommand(const Arguments& arguments);
+
+/// Does the work, alone or as the first of the ranks that torchrun or srun has started. Any other rank helps with it,
+/// and returns false.
+bool trainOnRanks(const Project& project, const Arguments& arguments,
+                  const std::function<void(JobContext&, const Hardware&)>& work);
+ExitCode exportJobCommand(const Arguments& arguments, const std::variant<TrainRequest, SweepRequest>& work);
+ExitCode importRunsCommand(const Arguments& arguments);
+ExitCode pluginsCommand(const Arguments& arguments);
 
 ExitCode trainCommand(const Arguments& arguments);
 ExitCode fuseCommand(const Arguments& arguments);

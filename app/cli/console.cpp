@@ -75,12 +75,14 @@ void printMessage(const QString& text) {
 
 ConsoleJob::ConsoleJob() {
     std::signal(SIGINT, interrupt);
+    std::signal(SIGTERM, interrupt); // as from a scheduler, when the time is up
     sinceShown_.start();
 }
 
 ConsoleJob::~ConsoleJob() {
     clearBar();
     std::signal(SIGINT, SIG_DFL);
+    std::signal(SIGTERM, SIG_DFL);
 }
 
 void ConsoleJob::report(const Progress& progress) {

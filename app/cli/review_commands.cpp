@@ -21,7 +21,8 @@ QJsonObject toJson(const Agreement& agreement, const QString& unit, double scale
 
 ExitCode proposeCommand(const Arguments& arguments) {
     ConsoleJob job;
-    const Proposals made = propose(Project::open(arguments.project), arguments.run, arguments.where, job);
+    const Proposals made =
+        propose(Project::open(arguments.project), arguments.run, arguments.where, job, arguments.hardware);
     job.clearBar();
     const Detection& judged = made.judged;
     if (arguments.json)

@@ -89,14 +89,12 @@ QJsonObject toJson(const Prediction& prediction) {
 } // namespace
 
 ExitCode trainCommand(const Arguments& arguments) {
+    if (!arguments.jobFolder.isEmpty()) return exportJobCommand(arguments, arguments.training);
     const Project project = Project::open(arguments.project);
-    try {
-        ConsoleJob job;
-        train(project, arguments.training, job);
-    } catch (const Cancelled&) {
-        fail(u"Stopped. The same command with --resume continues the run."_s);
-    }
-    print(report(project, arguments.training.run), arguments.json);
+    if (trainOnRanks(project, arguments, [&](JobContext& job, const Hardware& hardware) {
+            train(project, arguments.training, job, hardware);
+        }))
+        print(report(project, arguments.training.run), arguments.json);
     return ExitCode::Done;
 }
 
@@ -159,9 +157,9 @@ ExitCode runsCommand(const Arguments& arguments) {
 ExitCode predictCommand(const Arguments& arguments) {
     const Project project = Project::open(arguments.project);
     ConsoleJob job;
-    const Predictions all = arguments.files.isEmpty()
-                                ? predictClips(project, arguments.run, job)
-                                : predictFiles(project, arguments.run, arguments.files, arguments.reading, job);
+    const Predictions all = arguments.files.isEmpty() ? predictClips(project, arguments.run, job, arguments.hardware)
+                                                      : predictFiles(project, arguments.run, arguments.files,
+                                                                     arguments.reading, job, arguments.hardware);
     job.clearBar();
     for (const QString& problem : all.problems)
         printMessage(u"problem: "_s + problem);

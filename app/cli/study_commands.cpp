@@ -107,9 +107,11 @@ ExitCode tableCommand(const Arguments& arguments) {
 ExitCode crossCheckCommand(const Arguments& arguments) {
     const Project project = Project::open(arguments.project);
     checkOutput(project, arguments.output, {"csv", "tex"});
-    ConsoleJob job;
-    crossCheck(project, arguments.run, arguments.studying.folds, job);
-    job.clearBar();
+    if (!trainOnRanks(project, arguments, [&](JobContext& job, const Hardware& hardware) {
+            crossCheck(project, arguments.run, arguments.studying.folds, job, hardware);
+        }))
+        return ExitCode::Done;
+    JobContext job;
     print(find(u"suspects"_s, Study(project, loadCatalog(project), requestOf(arguments), job)), arguments);
     return ExitCode::Done;
 }

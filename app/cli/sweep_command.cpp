@@ -34,16 +34,15 @@ QJsonObject toJson(const SweepTable& table) {
 } // namespace
 
 ExitCode sweepCommand(const Arguments& arguments) {
-    const Project project = Project::open(arguments.project);
     SweepRequest request = arguments.sweeping;
     request.base = arguments.training;
+    if (!arguments.jobFolder.isEmpty()) return exportJobCommand(arguments, request);
+    const Project project = Project::open(arguments.project);
     SweepPlan plan;
-    try {
-        ConsoleJob job;
-        plan = sweep(project, request, job);
-    } catch (const Cancelled&) {
-        fail(u"Stopped. The same command with --resume continues the sweep."_s);
-    }
+    if (!trainOnRanks(project, arguments, [&](JobContext& job, const Hardware& hardware) {
+            plan = sweep(project, request, job, hardware);
+        }))
+        return ExitCode::Done;
     const SweepTable table = tabulate(project, loadCatalog(project), plan);
     if (arguments.json) {
         printJson(toJson(table));

@@ -6,6 +6,7 @@
 #include "widgets/common/theme.h"
 #include "widgets/dialogs/command_palette.h"
 #include "widgets/dialogs/import_dialog.h"
+#include "widgets/dialogs/plugins_dialog.h"
 #include "widgets/dialogs/results_dialog.h"
 #include "widgets/welcome_page.h"
 #include "widgets/workbench.h"
@@ -101,6 +102,7 @@ void MainWindow::addCommands() {
     const auto showPalette = [this] { (new CommandPalette(commands_, this))->open(); };
     commands_.add(u"Help"_s, u"Find a command"_s, {Qt::CTRL | Qt::Key_K}, this, showPalette);
     commands_.add(u"Help"_s, u"List the keys"_s, {Qt::Key_Question}, this, showPalette);
+    commands_.add(u"Help"_s, u"Plugins…"_s, {}, this, [this] { (new PluginsDialog(this))->open(); });
 }
 
 Workbench* MainWindow::workbench() const {

@@ -14,6 +14,7 @@ int runWindow(char** argv, const QStringList& paths, const QString& demoFolder) 
     int qtArgumentCount = 1; // ours are not for Qt to read
     const QApplication application(qtArgumentCount, argv);
     std::setlocale(LC_NUMERIC, "C");
+    QApplication::setDesktopFileName(QApplication::applicationName());
 
     MainWindow window;
     if (!demoFolder.isEmpty()) window.openDemo(demoFolder);

@@ -92,6 +92,26 @@ QString ArrayStore::adopt(GrowingArrays& arrays) const {
     return name;
 }
 
+void ArrayStore::copyTo(const ArrayStore& other, const QString& file, const QSet<QString>& groups) const {
+    const QString name = QFileInfo(file).fileName();
+    const QString source = QDir(folder_).filePath(name), path = QDir(other.folder_).filePath(name);
+    makeFolder(other.folder_);
+    {
+        const std::scoped_lock lock(hdf5Mutex());
+        const HighFive::SilenceHDF5 silence;
+        const HighFive::File original(source.toStdString(), HighFive::File::ReadOnly, accessProperties());
+        if (std::cmp_greater(original.getNumberObjects(), groups.size())) {
+            const HighFive::File copy(path.toStdString(), HighFive::File::Truncate, accessProperties());
+            for (const QString& group : groups)
+                if (H5Ocopy(openGroup(original.getGroup("/"), group.toStdString()).getId(), ".", copy.getId(),
+                            qUtf8Printable(group), H5P_DEFAULT, H5P_DEFAULT) < 0)
+                    fail(u"Cannot write %1."_s.arg(path));
+            return;
+        }
+    }
+    copyFile(source, path); // without the lock, since a long recording has a file to itself
+}
+
 void ArrayStore::removeUnfinished() const {
     for (const QFileInfo& file : QDir(folder_).entryInfoList({u'*' + GrowingArrays::suffix}, QDir::Files))
         QFile::remove(file.filePath());

@@ -14,6 +14,8 @@ public:
     QString write(const std::vector<const NamedArrays*>& groups) const;
     /// Likewise, for arrays that grew in this folder.
     QString adopt(GrowingArrays& arrays) const;
+    /// Writes a file of the same name there, with only these groups.
+    void copyTo(const ArrayStore& other, const QString& file, const QSet<QString>& groups) const;
     /// Clears away what was growing when an import was killed. No other may be under way.
     void removeUnfinished() const;
     const QString& folder() const { return folder_; }

@@ -23,7 +23,9 @@ const QStringList& stateNames() {
 
 std::shared_ptr<QLockFile> lockAt(const QString& path) {
     auto lock = std::make_shared<QLockFile>(path);
-    lock->setStaleLockTime(0); // stale when its process has gone, never by age
+    // A process on another machine cannot be looked for, so its lock is stale by age. Qt still leaves one alone on
+    // which the system's own lock is held.
+    lock->setStaleLockTime(std::chrono::seconds(10));
     return lock;
 }
 
@@ -107,6 +109,19 @@ StoredRun StoredRun::createFinished(const Project& project, const QString& name,
         run.setState(project, RunState::Finished);
     });
     return run;
+}
+
+void StoredRun::adopt(const Project& project, const QString& name, const RunRecord& record, const StoredRun& other) {
+    const bool finished = other.state() == RunState::Finished;
+    if (finished) other.scores(); // throws if it was cut off on its way
+    const std::optional<StoredRun> earlier = find(project, name);
+    StoredRun run = earlier ? *earlier : create(project, name, record);
+    const auto held = run.lock();
+    for (const auto file : {curvesFile, weightsFile, checkpointFile, scoresFile})
+        if (QFileInfo::exists(other.path(file))) copyFile(other.path(file), run.path(file));
+    if (!finished) return;
+    run.setState(project, RunState::Finished);
+    run.removeCheckpoint();
 }
 
 void StoredRun::setState(const Project& project, RunState state) {

@@ -26,6 +26,9 @@ public:
     static StoredRun createFinished(const Project& project, const QString& name, const RunRecord& record,
                                     const Scores& scores);
 
+    /// Another project's run, under this name and record. It fills a run of that name, which must be unfinished.
+    static void adopt(const Project& project, const QString& name, const RunRecord& record, const StoredRun& other);
+
     const QString& name() const { return name_; }
     const QString& model() const { return model_; }
     const QString& folder() const { return folder_; }

@@ -2,8 +2,9 @@
 
 namespace kinelens {
 
-Importer annotationImporter(const QString& name, const QString& title, Match (*score)(const FileProbe&),
-                            Annotations (*read)(const QString& path)) {
+Importer annotationImporter(const QString& name, const QString& title,
+                            const std::function<Match(const FileProbe&)>& score,
+                            const std::function<Annotations(const QString& path)>& read) {
     const auto annotate = [read](const QString& path) {
         Annotations annotations = read(path);
         annotations.mendReversed();

@@ -16,8 +16,9 @@ Importer charadesImporter();
 Importer utkinectLabelsImporter();
 Importer sheetImporter();
 
-Importer annotationImporter(const QString& name, const QString& title, Match (*score)(const FileProbe&),
-                            Annotations (*read)(const QString& path));
+Importer annotationImporter(const QString& name, const QString& title,
+                            const std::function<Match(const FileProbe&)>& score,
+                            const std::function<Annotations(const QString& path)>& read);
 
 /// A CSV or .xlsx sheet of labels or intervals, as people save them.
 Annotations readSheet(const QString& path);

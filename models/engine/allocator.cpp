@@ -5,6 +5,7 @@
 #include <c10/util/ScopeExit.h>
 
 #include <bit>
+#include <cstring>
 #include <map>
 #include <mutex>
 #include <unordered_map>
@@ -22,7 +23,12 @@ constexpr std::size_t marginBytes = std::size_t{256} << 20U;
 thread_local const StopRequested* currentStop = nullptr;
 
 void* allocateFresh(std::size_t size) {
-    void* block = c10::alloc_cpu(size);
+    void* block = nullptr;
+    try {
+        block = c10::alloc_cpu(size);
+    } catch (const c10::Error&) {
+        throw OutOfMemory();
+    }
 #ifdef __linux__
     // Huge pages make blocks of many megabytes several times as quick to fill and to give back.
     constexpr std::size_t hugePage = std::size_t{2} << 20U;
@@ -130,7 +136,11 @@ void runStoppable(const StopRequested& stop, const std::function<void()>& work) 
     try {
         work();
     } catch (const c10::Error& error) {
-        throw Error(error.what_without_backtrace());
+        // The libraries under LibTorch have errors of their own for it.
+        const std::string message = error.what_without_backtrace();
+        for (const char* sign : {"out of memory", "ALLOC_FAILED", "ALLOCATION_FAILED"})
+            if (std::strstr(message.c_str(), sign) != nullptr) throw OutOfMemory();
+        throw Error(message);
     }
 }
 

@@ -13,6 +13,7 @@ void releaseUnusedMemory();
 
 /// Runs `work`, and throws Cancelled from its next large allocation once `stop` returns true. One batch can take
 /// many seconds; nearly every operation in it allocates, forwards and backwards, so no network needs checks of its own.
+/// LibTorch's errors become ours.
 void runStoppable(const StopRequested& stop, const std::function<void()>& work);
 
 } // namespace kinelens::engine

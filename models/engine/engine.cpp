@@ -2,6 +2,7 @@
 
 #include "models/engine/allocator.h"
 #include "models/engine/networks/torch_network.h"
+#include "models/engine/training/team.h"
 #include "models/engine/training/trainer.h"
 
 namespace kinelens::engine {
@@ -12,20 +13,26 @@ public:
     TorchEngine() { installAllocator(); }
 
     std::unique_ptr<Network> createNetwork(const NetworkSpec& spec, std::uint64_t seed) const override {
-        Architectures architectures = graphNetworks();
-        architectures.merge(directedGraphNetworks());
-        architectures.merge(eventGraphNetworks());
-        architectures.merge(eventImageNetworks());
-        architectures.merge(videoNetworks());
+        const Architectures architectures = allArchitectures();
         const auto found = architectures.find(spec.architecture);
         if (found == architectures.end()) throw Error("There is no architecture \"" + spec.architecture + "\".");
         Initialiser initialiser(seed);
-        return found->second(spec, initialiser);
+        std::unique_ptr<TorchNetwork> network;
+        runStoppable({}, [&] {
+            network = found->second(spec, initialiser);
+            network->moveTo(at::Device(spec.device));
+        });
+        return network;
     }
 
     std::unique_ptr<Trainer> createTrainer(Network& network, TrainingPlan plan) const override {
-        return makeTrainer(network, std::move(plan));
+        std::unique_ptr<Trainer> trainer;
+        runStoppable({}, [&] { trainer = makeTrainer(network, std::move(plan)); });
+        return trainer;
     }
+
+    std::unique_ptr<Team> joinTeam(const TeamSpec& spec) const override { return makeTeam(spec); }
+    int gpuCount() const override { return at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount() : 0; }
 
     void setThreadCount(int threads) const override {
         // LibTorch would otherwise set this thread's count later, to whatever another thread asked for last.

@@ -11,7 +11,19 @@
 #include <string>
 #include <vector>
 
+namespace kinelens::plugin {
+class Network;
+}
+
 namespace kinelens::engine {
+
+class OutOfMemory : public Error {
+public:
+    OutOfMemory() : Error("The device has run out of memory.") {}
+};
+
+/// The architecture of a network that a plugin makes.
+inline constexpr const char* outsideArchitecture = "outside";
 
 struct NetworkSpec {
     std::string architecture;
@@ -20,6 +32,8 @@ struct NetworkSpec {
     NamedArrays constants; ///< Such as the body's graph.
     double dropout = 0;
     std::map<std::string, double> rates; ///< Any other dropouts.
+    std::function<std::shared_ptr<plugin::Network>()> outside;
+    std::string device = "cpu"; ///< Or "cuda:N". The first weights are the same on each.
 
     std::int64_t size(const std::string& name) const { return sizes.at(name).at(0); }
     std::int64_t sizeOr(const std::string& name, std::int64_t usual) const {
@@ -55,7 +69,35 @@ struct Draw {
     std::uint64_t seed = 0;
 };
 
-/// Collates the inputs of a batch.
+/// Where one of several processes meets the others.
+struct TeamSpec {
+    int rank = 0;
+    int size = 1;
+    std::string host;
+    std::uint16_t port = 0;
+    bool launcherListens = false; ///< At that port. Otherwise rank 0 does.
+    std::string attempt;          ///< Keeps the ranks apart from earlier ones of the same launcher.
+    std::string device = "cpu";
+};
+
+/// Processes that train one network together. Each makes the same calls, in the same order.
+class Team {
+public:
+    virtual ~Team() = default;
+    virtual int rank() const = 0;
+    virtual int size() const = 0;
+    /// What each rank gave, in their order. Throws once another has gone.
+    virtual std::vector<std::string> exchange(const std::string& bytes) = 0;
+};
+
+/// The start and the length of this rank's part of so many things. Without a team it has all.
+inline std::pair<std::int64_t, std::int64_t> shareOf(std::int64_t count, const Team* team) {
+    if (team == nullptr) return {0, count};
+    const std::int64_t first = count * team->rank() / team->size();
+    return {first, count * (team->rank() + 1) / team->size() - first};
+}
+
+/// Collates the inputs of a batch. With loaders, several threads call it at once.
 using BatchSource = std::function<NamedArrays(std::span<const Draw>)>;
 
 struct Schedule {
@@ -70,8 +112,11 @@ struct TrainingPlan {
     BatchSource batches;
     std::uint64_t seed = 0;
     std::int64_t batchSize = 32;
-    std::int64_t atOnce = 0; ///< Above 0, a batch goes through in parts of this many, whose gradients add up.
+    std::int64_t atOnce = 0; ///< Above 0, a batch goes through in parts of at most this many, whose gradients add up.
     bool balanceClasses = false;
+    int loaders = 0;             ///< Threads that collate ahead, while the device computes.
+    bool mixedPrecision = false; ///< bfloat16, on a GPU that has it.
+    Team* team = nullptr;        ///< Each batch is divided among its ranks.
 
     std::string optimiser = "sgd";
     Schedule schedule;
@@ -110,6 +155,9 @@ public:
     virtual std::unique_ptr<Network> createNetwork(const NetworkSpec& spec, std::uint64_t seed) const = 0;
     /// The network, and the plan's teacher, must outlive the trainer.
     virtual std::unique_ptr<Trainer> createTrainer(Network& network, TrainingPlan plan) const = 0;
+    /// Waits until all ranks have come.
+    virtual std::unique_ptr<Team> joinTeam(const TeamSpec& spec) const = 0;
+    virtual int gpuCount() const = 0;
     /// Applies to the calling thread's work from here on. 0 is every core, or OMP_NUM_THREADS where that is set.
     virtual void setThreadCount(int threads) const = 0;
 };

@@ -4,9 +4,9 @@
 
 namespace kinelens::engine {
 
-Tensor toTensor(const Array& array) {
-    Tensor tensor = at::empty(
-        array.shape(), array.holds<float>() ? at::kFloat : (array.holds<std::uint8_t>() ? at::kByte : at::kLong));
+Tensor toTensor(const Array& array, bool pinned) {
+    const auto type = array.holds<float>() ? at::kFloat : (array.holds<std::uint8_t>() ? at::kByte : at::kLong);
+    Tensor tensor = at::empty(array.shape(), at::dtype(type).pinned_memory(pinned));
     std::memcpy(tensor.data_ptr(), array.bytes().data(), array.bytes().size());
     return tensor;
 }
@@ -19,10 +19,16 @@ Array toArray(const Tensor& tensor) {
     return array;
 }
 
-NamedTensors toTensors(const NamedArrays& arrays) {
+NamedTensors toTensors(const NamedArrays& arrays, bool pinned) {
     NamedTensors tensors;
     for (const auto& [name, array] : arrays)
-        tensors[name] = toTensor(array);
+        tensors[name] = toTensor(array, pinned);
+    return tensors;
+}
+
+NamedTensors movedTo(at::Device device, NamedTensors tensors) {
+    for (auto& [name, tensor] : tensors)
+        tensor = tensor.to(device, /*non_blocking=*/true);
     return tensors;
 }
 

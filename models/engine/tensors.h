@@ -8,9 +8,11 @@ namespace kinelens::engine {
 using at::Tensor;
 using NamedTensors = std::map<std::string, Tensor>;
 
-Tensor toTensor(const Array& array);
+/// Pinned memory goes to a GPU while that computes.
+Tensor toTensor(const Array& array, bool pinned = false);
 Array toArray(const Tensor& tensor);
-NamedTensors toTensors(const NamedArrays& arrays);
+NamedTensors toTensors(const NamedArrays& arrays, bool pinned = false);
+NamedTensors movedTo(at::Device device, NamedTensors tensors);
 NamedArrays toArrays(const NamedTensors& tensors);
 
 /// Fills each tensor from the array of its name. Throws, with both shapes, if one does not fit.

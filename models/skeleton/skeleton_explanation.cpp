@@ -42,13 +42,17 @@ Explanation ontoStream(const SkeletonSample& sample, const Block& block, const s
                             .frames = ontoFrames(sample, block.frames, positions),
                             .parts = std::vector(sample.streamPeople * sample.streamJoints, missingValue),
                             .graph = {.names = sample.skeletons.layout->joints,
-                                      .weights = {block.graphs.begin(), block.graphs.begin() + joints * joints},
+                                      .weights = {std::from_range, block.graphs | std::views::take(joints * joints)},
                                       .directedEdges = architecture.takesBones}};
     for (qsizetype at = 0; at < sample.skeletons.people * joints; ++at) {
         const auto part =
             static_cast<int>(sample.sourcePeople[at / joints] * sample.streamJoints + sample.sourceJoints[at % joints]);
         explanation.parts[part] = block.joints[at];
         if (at < joints) explanation.graph.parts.push_back(part);
+    }
+    if (architecture.outside) {
+        explanation.measure = u"saliency (gradient times input)"_s;
+        explanation.graph = {};
     }
     return explanation;
 }
@@ -68,13 +72,19 @@ QList<Explanation> explainBlocks(const SkeletonSample& sample, const NamedArrays
         const auto read = [&](const char* what) {
             return std::vector(std::from_range, arrayNamed(outputs, nameOf(index, what)).values());
         };
-        const Block block{.joints = read(".joint"), .frames = read(".frame"), .graphs = read(".graph")};
+        const Block block{.joints = read(".joint"),
+                          .frames = read(".frame"),
+                          .graphs = architecture.outside ? std::vector<float>() : read(".graph")};
         for (const auto member : {&Block::joints, &Block::frames, &Block::graphs})
             addShare(mean.*member, block.*member, blocks);
         Explanation& layer = layers.emplaceBack(ontoStream(sample, block, positions, architecture));
         layer.title = u"Block %1"_s.arg(index);
         layer.channels = read(".channel");
         layer.channels.resize(arrayNamed(outputs, nameOf(index, ".channel")).shape().back());
+    }
+    if (architecture.outside) {
+        layers.first().title = u"Input"_s;
+        return layers;
     }
     layers.prepend(ontoStream(sample, mean, positions, architecture));
     layers.first().title = u"All blocks"_s;

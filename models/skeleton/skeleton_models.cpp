@@ -75,11 +75,16 @@ Model skeletonModel(const QString& name, const QString& summary, const GraphArch
     QStringList inputs{u"joint"_s,       u"bone"_s,          u"joint-motion"_s,
                        u"bone-motion"_s, u"joint-rotated"_s, u"bone-rotated"_s};
     if (architecture.takesBones) inputs = inputs.filter(u"joint");
+    QList<Setting> settings = skeletonSettings();
+    if (architecture.outside)
+        settings.removeIf([](const Setting& setting) {
+            return QStringList{u"widths"_s, u"strides"_s, u"freeze_graph"_s}.contains(setting.name);
+        });
     return {.name = name,
             .summary = summary,
             .streamKind = skeletonKindName,
             .inputs = inputs,
-            .ownSettings = skeletonSettings(),
+            .ownSettings = settings,
             .measure = measureSkeletons,
             .makePipeline = std::bind_front(makeSkeletonPipeline, architecture)};
 }

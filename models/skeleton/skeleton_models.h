@@ -10,6 +10,8 @@ struct GraphArchitecture {
     Array (*graph)(const Layout&) = spatialPartition;
     bool gated = false;
     bool takesBones = false; ///< Beside the joints.
+    /// For a plugin's network, which has no blocks and no graph.
+    std::function<std::shared_ptr<plugin::Network>(const Layout&, const engine::NetworkSpec&, const Recipe&)> outside;
 };
 
 /// Declares a graph network that takes skeletons, with the settings and the input pipeline that they all share. The

@@ -15,8 +15,8 @@ Normalisation::Align alignmentNamed(const QString& name) {
 
 class SkeletonPipeline final : public Pipeline {
 public:
-    SkeletonPipeline(const GraphArchitecture& architecture, Recipe recipe, const QJsonObject& inputShape)
-        : architecture_(architecture), recipe_(std::move(recipe)), layout_(layoutOf(inputShape)),
+    SkeletonPipeline(GraphArchitecture architecture, Recipe recipe, const QJsonObject& inputShape)
+        : architecture_(std::move(architecture)), recipe_(std::move(recipe)), layout_(layoutOf(inputShape)),
           people_(inputShape[u"people"].toInteger()), coordinates_(inputShape[u"coordinates"].toInt(3)),
           withMotion_(setting(u"with_motion").toBool()),
           normalisation_{.centreEachFrame = setting(u"centre") == u"each"_s,
@@ -31,19 +31,24 @@ public:
                       .stretch = setting(u"stretch").toDouble(),
                       .jitterMetres = setting(u"jitter").toDouble()} {
         const qsizetype blocks = setting(u"widths").toArray().size(), strides = setting(u"strides").toArray().size();
-        if (blocks == 0 || blocks != strides)
+        if (!architecture_.outside && (blocks == 0 || blocks != strides))
             refuse(u"widths has %1 and strides has %2. Give each a value for every block."_s.arg(blocks).arg(strides));
     }
 
     engine::NetworkSpec network(qsizetype classes) const override {
-        return {.architecture = recipe_.model.toStdString(),
-                .classes = classes,
-                .sizes = {{"widths", integersOf(setting(u"widths"))},
-                          {"strides", integersOf(setting(u"strides"))},
-                          {"people", {people_}},
-                          {"channels", {channels()}}},
-                .constants = {{"graph", architecture_.graph(layout_)}},
-                .dropout = setting(u"dropout").toDouble()};
+        engine::NetworkSpec spec{.architecture = recipe_.model.toStdString(),
+                                 .classes = classes,
+                                 .sizes = {{"widths", integersOf(setting(u"widths"))},
+                                           {"strides", integersOf(setting(u"strides"))},
+                                           {"people", {people_}},
+                                           {"frames", {sampling_.frames}},
+                                           {"channels", {channels()}}},
+                                 .constants = {{"graph", architecture_.graph(layout_)}},
+                                 .dropout = setting(u"dropout").toDouble()};
+        if (!architecture_.outside) return spec;
+        spec.architecture = engine::outsideArchitecture;
+        spec.outside = [this, spec] { return architecture_.outside(layout_, spec, recipe_); };
+        return spec;
     }
 
     QString objection(const QJsonObject& streamDetails) const override {

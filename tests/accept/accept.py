@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import socket
 import subprocess
 import sys
 import tempfile
@@ -115,10 +116,30 @@ def proposals_pass(kinelens: str, project: Path, data: Path) -> bool:
     return met
 
 
+def ranks_pass(kinelens: str, project: Path, data: Path) -> bool:
+    """Two ranks on loopback, beside one process. Each has one thread."""
+    call(kinelens, "import", project, data / DATASETS["N-UCLA"].folder)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        meeting = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(server.getsockname()[1]), "OMP_NUM_THREADS": "1"}
+    accuracies = []
+    for size in (1, 2):
+        start, run = time.monotonic(), f"ranks-{size}"
+        words = [kinelens, "train", str(project), "--model", "agcnnet", "--run", run, "--resume", "--device", "cpu"]
+        variables = [os.environ | meeting | {"WORLD_SIZE": str(size), "RANK": str(rank)} for rank in range(size)]
+        for rank in [subprocess.Popen(words, env=own, stdout=subprocess.DEVNULL) for own in variables]:
+            rank.wait()
+        report = call(kinelens, "report", project, "--run", run)
+        accuracies.append(report["top1"])
+        print(f"N-UCLA {run}: {describe(report)}, {time.monotonic() - start:.0f} s", flush=True)
+    met: bool = abs(accuracies[0] - accuracies[1]) <= 0.02
+    print(f"N-UCLA: {'met' if met else 'MISSED'} two ranks within two points of one", flush=True)
+    return met
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kinelens")
-    parser.add_argument("--only", choices=sorted({"video", "proposals", *(check.group for check in CHECKS)}))
+    parser.add_argument("--only", choices=sorted({"video", "proposals", "ranks", *(check.group for check in CHECKS)}))
     parser.add_argument("--keep", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
     if "KINELENS_TEST_DATA" not in os.environ:
@@ -131,6 +152,8 @@ def main() -> int:
             results.append(two_streams_pass(arguments.kinelens, (arguments.keep or Path(scratch)) / "ucf101_7", data))
         if arguments.only in (None, "proposals"):
             results.append(proposals_pass(arguments.kinelens, (arguments.keep or Path(scratch)) / "UTKinect", data))
+        if arguments.only in (None, "ranks"):
+            results.append(ranks_pass(arguments.kinelens, (arguments.keep or Path(scratch)) / "N-UCLA", data))
     return 0 if all(results) else 1
 
 

@@ -196,17 +196,8 @@ private Q_SLOTS:
     }
 
     void weightsComeByNameOnceAndAreUsed() {
-        // A ZFNet that was trained here, under torchvision's names.
         const NamedArrays own = runNamed(u"rgb"_s).weights();
-        TensorFile published;
-        for (const std::string part : {".weight", ".bias"}) {
-            for (int index = 1; const int place : {0, 3, 6, 8, 10})
-                published.arrays["features." + std::to_string(place) + part] =
-                    own.at("backbone.conv" + std::to_string(index++) + part);
-            published.arrays["classifier.1" + part] = own.at("backbone.fc6" + part);
-        }
-        writeSafetensors(folder_.filePath(u"zf.safetensors"_s), published);
-        served_ = readBytes(folder_.filePath(u"zf.safetensors"_s));
+        served_ = readBytes(putAsZfNet(folder_.filePath(u"zf.safetensors"_s), own));
         announced_ = QCryptographicHash::hash(served_, QCryptographicHash::Sha256).toHex();
         TrainRequest request = small(
             u"named"_s, u"rgb"_s,

@@ -1,11 +1,9 @@
 #include "core/files.h"
 #include "core/store/run_store.h"
-#include "tests/support/synthetic_project.h"
-#include "tests/support/test_support.h"
+#include "tests/support/program.h"
 
 #include <QImage>
 #include <QJsonDocument>
-#include <QProcess>
 
 using namespace kinelens;
 using namespace kinelens::testing;
@@ -14,42 +12,15 @@ using namespace kinelens::testing;
 class CommandLineTest : public QObject {
     Q_OBJECT
 
-    struct Outcome {
-        int code;
-        QString output;
-        QString messages;
-
-        QJsonValue json() const { return QJsonValue::fromJson(output.toUtf8()); }
-    };
+    using Outcome = ProgramOutcome;
 
     QTemporaryDir folder_;
     QString project_ = folder_.filePath(u"my 项目"_s);
     QString clips_ = folder_.filePath(u"clips"_s);
 
-    static std::unique_ptr<QProcess> start(const QStringList& arguments) {
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        environment.remove(u"DISPLAY"_s);
-        environment.remove(u"WAYLAND_DISPLAY"_s);
-        auto process = std::make_unique<QProcess>();
-        process->setProcessEnvironment(environment);
-        process->start(QCoreApplication::applicationDirPath() + u"/kinelens"_s, arguments);
-        return process;
-    }
-
-    static Outcome run(const QStringList& arguments) {
-        const auto process = start(arguments);
-        process->waitForFinished(-1);
-        return {.code = process->exitStatus() == QProcess::NormalExit ? process->exitCode() : -1,
-                .output = process->readAllStandardOutput(),
-                .messages = process->readAllStandardError()};
-    }
-
-    QStringList trainCall(const QString& name, int epochs) const {
-        QStringList arguments{"train", project_, "--model", "agcnnet", "--run", name, "--json"};
-        for (const auto& [key, value] : tinySettings(epochs).asKeyValueRange())
-            arguments << u"--set"_s << key + u'=' + value;
-        return arguments;
-    }
+    static std::unique_ptr<QProcess> start(const QStringList& arguments) { return Program().start(arguments); }
+    static Outcome run(const QStringList& arguments) { return Program().run(arguments); }
+    QStringList trainCall(const QString& name, int epochs) const { return tinyTrainCall(project_, name, epochs); }
 
 private Q_SLOTS:
     void initTestCase() {
@@ -173,6 +144,57 @@ private Q_SLOTS:
         QVERIFY(!QFileInfo::exists(elsewhere));
         QCOMPARE(run({"import", project_, broken}).code, 1);
         VERIFY_CONTAINS(run({"train", "--help"}).output, "freeze_graph");
+    }
+
+    void devicesAreChecked() {
+        const Outcome odd = run(trainCall(u"odd"_s, 1) << "--device" << "gpu"),
+                      absent = run(trainCall(u"odd"_s, 1) << "--device=cuda:1");
+        QCOMPARE(std::pair(odd.code, absent.code), std::pair(2, 2));
+        VERIFY_CONTAINS(odd.messages, "auto, cpu, cuda or cuda:N");
+        VERIFY_CONTAINS(absent.messages, "There is no GPU");
+        QVERIFY(!StoredRun::find(Project::open(project_), u"odd"_s));
+    }
+
+    void aRunThatExhaustsMemoryResumesInParts() {
+        const QStringList call{"train",
+                               project_,
+                               "--run",
+                               "large",
+                               "--resume",
+                               "--model",
+                               "agcnnet",
+                               "--where",
+                               "class in (waving, reading)",
+                               "--set=epochs=1",
+                               "--set=frames=3000",
+                               "--set=widths=256,64",
+                               "--set=strides=4,4",
+                               "--set=test_samplings=1"};
+        const Program limited{u"sh"_s, {{"OMP_NUM_THREADS", "2"}, {"MALLOC_ARENA_MAX", "2"}}};
+        const QStringList within{"-c", "ulimit -d 2000000 && exec \"$@\"", "sh", Program().path};
+        const Outcome whole = limited.run(within + call);
+        QCOMPARE(whole.code, 1);
+        VERIFY_CONTAINS(whole.messages, "ran out of memory with a batch size of 16");
+        VERIFY_CONTAINS(whole.messages, "--at-once 8");
+        QCOMPARE(limited.run(within + call << "--at-once=1").code, 0);
+    }
+
+    void shellsAreToldWhatCouldFollow() {
+        const auto offered = [](const QStringList& words) { return run(QStringList{"--complete"} + words).output; };
+        QCOMPARE(offered({"import-"}), "import-scores\nimport-runs\nimport-model\n");
+        QCOMPARE(offered({"train", project_, "--dev"}), "--device\n");
+        QCOMPARE(offered({"train", project_, "--model", "res"}), "res-tcn\n");
+        QCOMPARE(offered({"train", "--model", "lrdcn", "--set", "backb"}), "backbone=\n");
+        QCOMPARE(offered({"report", project_, "--run", "stud"}), "student\n");
+        QCOMPARE(offered({"import", ""}), "");
+        const Program bash{u"bash"_s,
+                           {{"PATH", QCoreApplication::applicationDirPath() + u':' + qEnvironmentVariable("PATH")}}};
+        QCOMPARE(
+            bash.run({"-c",
+                      R"(. "$0"; COMP_WORDS=(kinelens table p cal) COMP_CWORD=3; _kinelens; echo "${COMPREPLY[@]}")",
+                      KINELENS_SOURCE "/packaging/completions/kinelens.bash"})
+                .output,
+            "calibration\n");
     }
 
     void aKilledRunResumesToTheSameWeights() {

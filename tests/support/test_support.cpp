@@ -19,6 +19,8 @@ int runTests(int argc, char** argv) {
     const QTemporaryDir home;
     qputenv("XDG_CONFIG_HOME", home.filePath(u"config"_s).toUtf8());
     qputenv("XDG_DATA_HOME", home.filePath(u"data"_s).toUtf8());
+    qunsetenv("KINELENS_PLUGIN_PATH");
+    qputenv("CUDA_VISIBLE_DEVICES", "-1"); // many compare runs bit for bit
     qputenv("KINELENS_AUTHOR", "tester");
     if (!qEnvironmentVariableIsSet("RC_PARAMS")) qputenv("RC_PARAMS", "seed=1 max_success=200");
     QCoreApplication::setOrganizationName(u"kinelens"_s);

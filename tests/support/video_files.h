@@ -2,6 +2,7 @@
 
 #include "actions/import/import.h"
 #include "core/base/random.h"
+#include "core/store/safetensors.h"
 #include "core/video/video_stream.h"
 #include "tests/support/test_support.h"
 
@@ -44,6 +45,19 @@ inline double meanDifference(const QImage& one, const QImage& other) {
         for (int x = 0; x < one.width(); ++x)
             sum += std::abs(qRed(one.pixel(x, y)) - qRed(other.pixel(x, y)));
     return sum / one.width() / one.height();
+}
+
+/// A ZFNet that was trained here, under torchvision's names. Returns the path.
+inline QString putAsZfNet(const QString& path, const NamedArrays& own) {
+    TensorFile published;
+    for (const std::string part : {".weight", ".bias"}) {
+        for (int index = 1; const int place : {0, 3, 6, 8, 10})
+            published.arrays["features." + std::to_string(place) + part] =
+                own.at("backbone.conv" + std::to_string(index++) + part);
+        published.arrays["classifier.1" + part] = own.at("backbone.fc6" + part);
+    }
+    writeSafetensors(path, published);
+    return path;
 }
 
 } // namespace kinelens::testing

@@ -1,5 +1,7 @@
 #include "widgets/dialogs/job_dialog.h"
 
+#include "widgets/dialogs/hardware_row.h"
+
 #include <QLineEdit>
 
 namespace kinelens {
@@ -23,6 +25,13 @@ QString JobDialog::name() const {
     return name_ != nullptr ? name_->text().trimmed() : QString();
 }
 
+HardwareRow* JobDialog::addHardware() {
+    hardware_ = new HardwareRow(project_);
+    body()->addWidget(hardware_);
+    connect(hardware_, &HardwareRow::changed, this, &JobDialog::recheck);
+    return hardware_;
+}
+
 void JobDialog::check(int ticket) {
     if (work_.busyRuns().contains(name())) {
         conclude(ticket, false, u"That name is already in the job list."_s);
@@ -30,8 +39,9 @@ void JobDialog::check(int ticket) {
     }
     project_.start(
         Lane::Inference, {}, this,
-        [catalog = project_.catalog(), tryOut = trial()](const Project& project, JobContext&) {
-            return tryOut(project, catalog);
+        [catalog = project_.catalog(), tryOut = trial(),
+         tryHardware = hardware_ != nullptr ? hardware_->trial() : nullptr](const Project& project, JobContext&) {
+            return QString(tryOut(project, catalog) + (tryHardware ? tryHardware() : QString()));
         },
         [this, ticket](const Result<QString>& verdict) {
             conclude(ticket, verdict.has_value(), verdict ? *verdict : verdict.error().message);

@@ -6,6 +6,8 @@
 
 namespace kinelens {
 
+class HardwareRow;
+
 /// A dialog that starts a job on the open project when it is accepted.
 class JobDialog : public CheckedDialog {
     Q_OBJECT
@@ -24,6 +26,8 @@ protected:
     /// Adds the field for the name of what the job makes, with one that is free.
     void addName(const QString& wanted);
     QString name() const;
+    /// Adds the choice of where to train, under what the body has.
+    HardwareRow* addHardware();
 
     void check(int ticket) override;
 
@@ -32,6 +36,7 @@ private:
     BackgroundWork& work_;
     DialogForm* form_ = new DialogForm;
     QLineEdit* name_ = nullptr;
+    HardwareRow* hardware_ = nullptr;
 };
 
 } // namespace kinelens

@@ -3,6 +3,7 @@
 #include "actions/sweep/comparisons.h"
 #include "actions/sweep/sweep.h"
 #include "models/model.h"
+#include "widgets/dialogs/hardware_row.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -28,6 +29,7 @@ SweepDialog::SweepDialog(OpenProject& project, BackgroundWork& work, QWidget* pa
     folds_ = form()->addText(u"Folds"_s, u"a number, or \"subjects\" to leave each one out"_s);
     recipe_ = new RecipeFields(project, form(), this);
     body()->addLayout(recipe_->columns(u"Sweep"_s));
+    where_ = addHardware();
     resize(860, 640);
     connect(comparison_, &QComboBox::currentIndexChanged, this,
             [this] { recipe_->setModelOpen(choiceOf(comparison_).isEmpty()); });
@@ -59,7 +61,7 @@ JobDialog::Trial SweepDialog::trial() const {
 }
 
 void SweepDialog::start(BackgroundWork& work) const {
-    work.startSweep(request());
+    where_->start(work, request());
 }
 
 } // namespace kinelens

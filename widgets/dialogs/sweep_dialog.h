@@ -23,6 +23,7 @@ private:
     QComboBox* on_;
     QLineEdit* folds_;
     RecipeFields* recipe_;
+    HardwareRow* where_;
 };
 
 } // namespace kinelens

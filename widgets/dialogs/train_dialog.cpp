@@ -1,6 +1,7 @@
 #include "widgets/dialogs/train_dialog.h"
 
 #include "actions/train/plan_run.h"
+#include "widgets/dialogs/hardware_row.h"
 
 namespace kinelens {
 
@@ -10,7 +11,8 @@ TrainDialog::TrainDialog(OpenProject& project, BackgroundWork& work, QWidget* pa
     addName(shown != nullptr ? QString(shown->run.name()).replace(u'/', u' ') : u"run-1"_s);
     recipe_ = new RecipeFields(project, form(), this);
     body()->addLayout(recipe_->columns(u"Run"_s));
-    resize(780, 520);
+    where_ = addHardware();
+    resize(780, 560);
     if (shown != nullptr) recipe_->fill(shown->results->record().recipe);
 }
 
@@ -29,7 +31,7 @@ JobDialog::Trial TrainDialog::trial() const {
 }
 
 void TrainDialog::start(BackgroundWork& work) const {
-    work.startTraining(request());
+    where_->start(work, request());
 }
 
 } // namespace kinelens

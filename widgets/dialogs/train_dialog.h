@@ -18,6 +18,7 @@ private:
     TrainRequest request() const;
 
     RecipeFields* recipe_;
+    HardwareRow* where_;
 };
 
 } // namespace kinelens

@@ -1,8 +1,10 @@
 #include "widgets/panels/jobs_panel.h"
 
 #include "widgets/common/plain_text.h"
+#include "widgets/dialogs/resume_dialog.h"
 
 #include <QBoxLayout>
+#include <QMenu>
 #include <QProgressBar>
 #include <QScrollArea>
 #include <QToolButton>
@@ -117,9 +119,14 @@ void JobsPanel::listStoppedRuns() {
         // A part resumes with its whole.
         if (work_.busyRuns().contains(name) || std::ranges::any_of(wholes, std::bind_front(isPartOf, name))) continue;
         auto* row = new QWidget;
-        const QToolButton* resume = addTitleLine(new QVBoxLayout(row), name + u" stopped early"_s, u"Resume"_s);
+        QToolButton* resume = addTitleLine(new QVBoxLayout(row), name + u" stopped early"_s, u"Resume"_s);
         connect(resume, &QToolButton::clicked, this,
                 [this, name] { work_.startTraining({.run = name, .resume = true}); });
+        auto* choices = new QMenu(resume);
+        choices->addAction(u"Resume on other hardware…"_s, this,
+                           [this, name] { (new ResumeDialog(name, project_, work_, this))->open(); });
+        resume->setMenu(choices);
+        resume->setPopupMode(QToolButton::MenuButtonPopup);
         stopped_->addWidget(row);
     }
 }

@@ -1,5 +1,7 @@
 #include "widgets/state/background_work.h"
 
+#include "actions/cluster/export_job.h"
+#include "actions/cluster/import_runs.h"
 #include "actions/sweep/sweep.h"
 #include "actions/train/train.h"
 
@@ -42,18 +44,45 @@ void BackgroundWork::startExport(const ExportRequest& request) {
         [request](const Project& project, JobContext& job) { return exportClips(project, request, job); },
         [this, request](const Result<ExportResult>& result) {
             if (result)
-                Q_EMIT exported(
-                    (QStringList{u"Exported %1 to %2."_s.arg(counted(result->clips, u"clip"_s), request.path)} +
-                     result->losses)
-                        .join(u' '));
+                Q_EMIT done((QStringList{u"Exported %1 to %2."_s.arg(counted(result->clips, u"clip"_s), request.path)} +
+                             result->losses)
+                                .join(u' '));
             if (!result && !result.error().cancelled) Q_EMIT project_.failed(result.error().message);
+        });
+}
+
+void BackgroundWork::startJobExport(const std::variant<TrainRequest, SweepRequest>& work, const QString& folder,
+                                    const Hardware& hardware) {
+    project_.start(
+        Lane::Import, u"Export "_s + QDir(folder).dirName(), this,
+        [=](const Project& project, JobContext& job) { return exportJob(project, work, folder, hardware, job); },
+        [this](const Result<QString>& summary) {
+            if (summary) Q_EMIT done(*summary);
+            if (!summary && !summary.error().cancelled) Q_EMIT project_.failed(summary.error().message);
+        });
+}
+
+void BackgroundWork::startRunsImport(const QString& folder) {
+    project_.start(
+        Lane::Import, u"Import "_s + QDir(folder).dirName(), this,
+        [folder](const Project& project, JobContext& job) { return importRuns(project, folder, job); },
+        [this](const Result<ImportedRuns>& runs) {
+            project_.refresh();
+            if (!runs && !runs.error().cancelled) Q_EMIT project_.failed(runs.error().message);
+            if (!runs) return;
+            if (!runs->added.isEmpty()) showRun(runs->added.last());
+            if (!runs->sweeps.isEmpty()) Q_EMIT swept(runs->sweeps.last());
+            Q_EMIT done(runs->summary());
         });
 }
 
 void BackgroundWork::startTraining(const TrainRequest& request) {
     startNamed(
         Lane::Training, u"Train"_s, request.run,
-        [request](const Project& project, JobContext& job) { train(project, request, job); }, &BackgroundWork::showRun);
+        [request, hardware = project_.hardware()](const Project& project, JobContext& job) {
+            train(project, request, job, hardware);
+        },
+        &BackgroundWork::showRun);
 }
 
 void BackgroundWork::startFusion(const FuseRequest& request) {
@@ -66,7 +95,10 @@ void BackgroundWork::startFusion(const FuseRequest& request) {
 void BackgroundWork::startSweep(const SweepRequest& request) {
     startNamed(
         Lane::Training, u"Sweep"_s, request.name,
-        [request](const Project& project, JobContext& job) { sweep(project, request, job); }, &BackgroundWork::swept);
+        [request, hardware = project_.hardware()](const Project& project, JobContext& job) {
+            sweep(project, request, job, hardware);
+        },
+        &BackgroundWork::swept);
 }
 
 void BackgroundWork::startNamed(Lane lane, const QString& verb, const QString& name, const Work& work,

@@ -24,6 +24,9 @@ public:
     void startFusion(const FuseRequest& request);
     void startSweep(const SweepRequest& request);
     void startExport(const ExportRequest& request);
+    void startJobExport(const std::variant<TrainRequest, SweepRequest>& work, const QString& folder,
+                        const Hardware& hardware);
+    void startRunsImport(const QString& folder);
 
     /// The runs and sweeps that wait or train here.
     const QStringList& busyRuns() const { return busyRuns_; }
@@ -32,7 +35,8 @@ Q_SIGNALS:
     void imported(const kinelens::ImportResult& result);
     void trained(const QString& run);
     void swept(const QString& sweep);
-    void exported(const QString& summary);
+    /// What a job did, for the user to read.
+    void done(const QString& summary);
     void busyRunsChanged();
 
 private:

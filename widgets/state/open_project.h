@@ -1,5 +1,6 @@
 #pragma once
 
+#include "actions/hardware.h"
 #include "core/change.h"
 #include "core/jobs/job_queue.h"
 #include "core/runs/evaluation.h"
@@ -48,6 +49,10 @@ public:
     /// Of those two, and of any run that is training.
     const QMap<QString, Curves>& curves() const { return curves_; }
 
+    /// As it was last chosen. Jobs that are started from now on use it.
+    const Hardware& hardware() const { return hardware_; }
+    void setHardware(const Hardware& hardware) { hardware_ = hardware; }
+
     JobQueue& jobs() { return jobs_; }
 
     /// JobQueue::start, with the lane's own connection: `work(const Project&, JobContext&)`.
@@ -91,6 +96,7 @@ private:
     std::array<std::shared_ptr<ShownRun>, 2> shown_;
     QMap<QString, Curves> curves_;
     QString lastFailure_;
+    Hardware hardware_;
 
     std::shared_ptr<Watcher> watcher_;
     int refreshesUnderWay_ = 0;

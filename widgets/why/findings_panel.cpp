@@ -181,8 +181,8 @@ void FindingsPanel::crossCheck() {
     if (project_.run() == nullptr) return;
     project_.start(
         Lane::Training, u"Cross-check "_s + project_.runName(), this,
-        [run = project_.runName()](const Project& project, JobContext& job) {
-            kinelens::crossCheck(project, run, usualFolds, job);
+        [run = project_.runName(), hardware = project_.hardware()](const Project& project, JobContext& job) {
+            kinelens::crossCheck(project, run, usualFolds, job, hardware);
         },
         [this](const Result<void>& done) {
             if (!done && !done.error().cancelled) Q_EMIT project_.failed(done.error().message);

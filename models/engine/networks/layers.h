@@ -11,6 +11,8 @@ class Initialiser {
 public:
     explicit Initialiser(std::uint64_t seed) : generator_(at::make_generator<at::CPUGeneratorImpl>(seed)) {}
 
+    std::uint64_t seed() const { return generator_.current_seed(); }
+
     Tensor normal(at::IntArrayRef shape, double deviation) {
         return at::empty(shape).normal_(0, deviation, generator_);
     }
@@ -57,7 +59,7 @@ struct Pass {
 
     Tensor dropout(const Tensor& x, double share) const {
         if (share == 0 || !noise) return x;
-        return x * at::empty(x.sizes()).bernoulli_(1 - share, noise).div_(1 - share).to(x.options());
+        return x * at::empty(x.sizes(), noise->device()).bernoulli_(1 - share, noise).div_(1 - share).to(x.options());
     }
 };
 

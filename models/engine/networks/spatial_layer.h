@@ -19,8 +19,8 @@ inline Tensor gather(const Tensor& x, const Tensor& graph) {
 /// bias + the sum of inputs[k] weights[k]^T, which spares joining the inputs.
 inline Tensor sumOfProducts(const std::vector<Tensor>& inputs, const std::vector<Tensor>& weights, const Tensor& bias) {
     Tensor sum = at::addmm(bias, inputs[0].flatten(0, 2), weights[0].t());
-    for (std::size_t k = 1; k < inputs.size(); ++k)
-        sum.addmm_(inputs[k].flatten(0, 2), weights[k].t());
+    for (std::size_t k = 1; k < inputs.size(); ++k) // mixed precision casts nothing for an operation in place
+        sum.addmm_(inputs[k].flatten(0, 2).to(sum.dtype()), weights[k].t().to(sum.dtype()));
     return sum.view({inputs[0].size(0), inputs[0].size(1), inputs[0].size(2), -1});
 }
 

@@ -6,6 +6,14 @@
 
 namespace kinelens::engine {
 
+Architectures allArchitectures() {
+    Architectures all;
+    for (const auto family :
+         {graphNetworks, directedGraphNetworks, eventGraphNetworks, eventImageNetworks, videoNetworks, outsideNetworks})
+        all.merge(family());
+    return all;
+}
+
 NamedTensors TorchNetwork::tensors() const {
     NamedTensors all;
     for (const auto& group : {named_parameters(), named_buffers()})
@@ -23,10 +31,11 @@ std::int64_t TorchNetwork::parameterCount() const {
 
 NamedArrays TorchNetwork::infer(const NamedArrays& inputs, bool explain, const StopRequested& stop) {
     const at::NoGradGuard noGradients;
+    const auto held = use();
     eval();
     NamedArrays results;
     runStoppable(stop, [&] {
-        const NamedTensors tensors = toTensors(inputs);
+        const NamedTensors tensors = movedTo(device_, toTensors(inputs));
         Tracing tracing;
         Pass pass{.explain = explain};
         if (explain && tensors.contains("direction") && !tracesItself()) {

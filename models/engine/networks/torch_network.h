@@ -3,6 +3,8 @@
 #include "models/engine/engine.h"
 #include "models/engine/networks/layers.h"
 
+#include <mutex>
+
 namespace kinelens::engine {
 
 struct Output {
@@ -18,6 +20,13 @@ public:
 
     std::int64_t featureCount() const { return named_parameters()[classifierWeight].size(1); }
     NamedTensors tensors() const;
+    at::Device device() const { return device_; }
+    void moveTo(at::Device device) {
+        to(device);
+        device_ = device;
+    }
+    /// Held from train() or eval() to the end of the pass, since a loader may ask a frozen backbone during training.
+    std::unique_lock<std::mutex> use() { return std::unique_lock(inUse_); }
     /// Whether a tensor of this name keeps its first value.
     bool isFrozen(const std::string& name) const { return !frozen_.empty() && name.starts_with(frozen_); }
 
@@ -33,6 +42,8 @@ protected:
 
 private:
     std::string frozen_;
+    at::Device device_ = at::kCPU;
+    std::mutex inUse_;
 };
 
 using NetworkFactory = std::function<std::unique_ptr<TorchNetwork>(const NetworkSpec& spec, Initialiser& initialiser)>;
@@ -48,5 +59,7 @@ Architectures eventImageNetworks();
 Architectures videoNetworks();
 Architectures graphNetworks();
 Architectures directedGraphNetworks();
+Architectures outsideNetworks();
+Architectures allArchitectures();
 
 } // namespace kinelens::engine

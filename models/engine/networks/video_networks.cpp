@@ -8,17 +8,25 @@
 #include "models/engine/networks/classifier.h"
 #include "models/engine/networks/lstm.h"
 
-#include <ATen/cpu/Utils.h>
 #include <torch/csrc/autograd/autograd.h>
 
 namespace kinelens::engine {
 namespace {
 
+/// LibTorch's own function for this differs between its versions.
+bool processorHasBfloat16() {
+#if defined(__x86_64__) && defined(__GNUC__)
+    return __builtin_cpu_supports("avx512bf16") != 0;
+#else
+    return false;
+#endif
+}
+
 class RecurrentConvolutionalNetwork final : public TorchNetwork {
 public:
     RecurrentConvolutionalNetwork(const NetworkSpec& spec, Initialiser& initialiser)
         : backbone_(register_module(backboneName, Backbone::make(spec, initialiser))),
-          halves_(spec.size("bfloat16") != 0 && at::hasMKLDNN() && at::cpu::is_avx512_bf16_supported()),
+          halves_(spec.size("bfloat16") != 0 && at::hasMKLDNN() && processorHasBfloat16()),
           featureDropout_(spec.rates.at("fc_dropout")), dropout_(spec.dropout) {
         if (spec.size("frozen") != 0) freeze(backboneName);
         std::int64_t width = backbone_->featureCount();

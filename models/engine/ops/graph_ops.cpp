@@ -115,6 +115,7 @@ Tensor poolMaximum(const Tensor& x, const GraphBatch& graphs, const Tensor& clus
 }
 
 Tensor plain::gatherNeighbours(const Tensor& x, const GraphBatch& graphs, const Basis& basis) {
+    if (x.scalar_type() == at::kBFloat16) return plain::gatherNeighbours(x.to(at::kFloat), graphs, basis); // long sums
     const Tensor degrees = graphs.firstEdges.diff();
     const Tensor targets = at::repeat_interleave(degrees, std::optional(graphs.sources.size(0)));
     const Tensor attributes =

@@ -102,6 +102,8 @@ struct NormAddActivate : torch::autograd::Function<NormAddActivate> {
 } // namespace
 
 Tensor norm(const Tensor& x, const NormState& state) {
+    if (state.training && x.numel() == x.size(-1))
+        throw Error("This network's batch norm needs at least two clips at a time, on each rank.");
     return at::batch_norm(x.reshape({-1, x.size(-1)}), state.weight, state.bias, state.runningMean,
                           state.runningVariance, state.training, NormState::momentum, NormState::epsilon,
                           /*cudnn_enabled=*/true)

@@ -15,7 +15,7 @@ public:
             memory_["momentum." + name] = at::zeros_like(parameter);
             if (!adam_) continue;
             memory_["square." + name] = at::zeros_like(parameter);
-            memory_["steps." + name] = at::zeros({1}, at::kLong);
+            memory_["steps." + name] = at::zeros({1}, parameter.options());
         }
     }
 
@@ -27,35 +27,43 @@ public:
             parameter.mutable_grad().reset();
     }
 
-    /// A parameter without a gradient is left alone.
+    /// A parameter without a gradient is left alone. The others go in a few calls, since each costs a GPU a launch.
     void step(double rate) {
         const at::NoGradGuard noGradients;
+        Group decaying{.decay = weightDecay_}, steady;
         for (const auto& [name, parameter] : parameters_) {
-            const Tensor& gradient = parameter.grad();
-            if (!gradient.defined()) continue;
-            if (adam_)
-                stepAdam(name, parameter, gradient, rate);
-            else
-                stepSgd(name, parameter, gradient, rate);
+            if (!parameter.grad().defined()) continue;
+            // Under AdamW, biases and the norms' scales do not decay.
+            Group& group = adam_ && parameter.dim() <= 1 ? steady : decaying;
+            group.parameters.push_back(parameter);
+            group.gradients.push_back(parameter.grad().contiguous());
+            group.momenta.push_back(memory_.at("momentum." + name));
+            if (!adam_) continue;
+            group.squares.push_back(memory_.at("square." + name));
+            group.steps.push_back(memory_.at("steps." + name));
         }
+        for (const Group* group : {&decaying, &steady})
+            if (!group->parameters.empty()) step(*group, rate);
     }
 
 private:
     static constexpr double momentum = 0.9;
     static constexpr double squareMomentum = 0.999;
 
-    void stepSgd(const std::string& name, const Tensor& parameter, const Tensor& gradient, double rate) const {
-        const Tensor pull = gradient.add(parameter, weightDecay_);
-        const Tensor& velocity = memory_.at("momentum." + name).mul_(momentum).add_(pull);
-        parameter.add_(pull.add_(velocity, momentum), -rate);
-    }
+    struct Group {
+        double decay = 0;
+        std::vector<Tensor> parameters, gradients, momenta, squares, steps;
+    };
 
-    void stepAdam(const std::string& name, const Tensor& parameter, const Tensor& gradient, double rate) const {
-        const Tensor steps = memory_.at("steps." + name).add_(1).to(parameter.options());
-        // Biases and the norms' scales do not decay.
-        at::_fused_adamw_({parameter}, {gradient.contiguous()}, {memory_.at("momentum." + name)},
-                          {memory_.at("square." + name)}, {}, {steps}, rate, momentum, squareMomentum,
-                          parameter.dim() > 1 ? weightDecay_ : 0, 1e-8, /*amsgrad=*/false, /*maximize=*/false);
+    void step(const Group& group, double rate) const {
+        if (adam_) {
+            at::_foreach_add_(group.steps, 1);
+            at::_fused_adamw_(group.parameters, group.gradients, group.momenta, group.squares, {}, group.steps, rate,
+                              momentum, squareMomentum, group.decay, 1e-8, /*amsgrad=*/false, /*maximize=*/false);
+        } else {
+            at::_fused_sgd_(group.parameters, group.gradients, group.momenta, group.decay, momentum, rate,
+                            /*dampening=*/0, /*nesterov=*/true, /*maximize=*/false, /*is_first_step=*/false);
+        }
     }
 
     bool adam_;

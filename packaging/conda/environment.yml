@@ -1,0 +1,4 @@
+# What builds the conda package.
+channels: [conda-forge]
+dependencies:
+  - rattler-build

@@ -1,0 +1,18 @@
+# One source, declared in several ways, of which the last three are faulty.
+function(test_plugin name interface declaration)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    file(CONFIGURE OUTPUT ${folder}/declaration.json CONTENT "{\"name\": \"${name}\", \"title\": \"Plain ${name}\", ${declaration}}")
+    kinelens_add_plugin(${name} plain_plugin.cpp)
+    target_include_directories(${name} PRIVATE ${folder})
+    target_compile_definitions(${name} PRIVATE INTERFACE_ID=${interface} ${ARGN})
+    set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-plugins)
+    add_dependencies(plain_tests ${name})
+endfunction()
+
+test_plugin(evin KINELENS_IMPORTER_IID [=["content": "events", "suffixes": ["evout", "odd"]]=])
+test_plugin(evout KINELENS_EXPORTER_IID [=["content": "events"]=])
+test_plugin(marks KINELENS_IMPORTER_IID [=["content": "annotations", "suffixes": ["marks"]]=])
+test_plugin(poses KINELENS_EXPORTER_IID [=["content": "skeleton"]=])
+test_plugin(npy KINELENS_EXPORTER_IID [=["content": "skeleton"]=])
+test_plugin(ancient "\"kinelens.importer/0\"" [=["content": "events", "suffixes": ["old"]]=])
+test_plugin(unlinked KINELENS_IMPORTER_IID [=["content": "events", "suffixes": ["lost"]]=] LACKS_A_SYMBOL)

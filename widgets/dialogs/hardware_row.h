@@ -1,0 +1,41 @@
+#pragma once
+
+#include "widgets/state/background_work.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QLineEdit;
+class QSpinBox;
+
+namespace kinelens {
+
+/// Where a dialog's training is to run: on one of this machine's devices, or on a cluster.
+class HardwareRow : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit HardwareRow(OpenProject& project);
+
+    /// For the dialog's trial, off the window's thread. It throws, or gives a sentence to add.
+    std::function<QString()> trial() const;
+    /// Trains here, or exports the work.
+    void start(BackgroundWork& work, const std::variant<TrainRequest, SweepRequest>& request) const;
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    Hardware hardware() const;
+    bool isForCluster() const;
+    void offer(const QStringList& devices);
+
+    OpenProject& project_;
+    QComboBox* device_;
+    QSpinBox* atOnce_;
+    QCheckBox* fullPrecision_;
+    QLineEdit* folder_;
+};
+
+} // namespace kinelens
