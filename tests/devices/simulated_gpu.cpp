@@ -71,7 +71,7 @@ Tensor copyFrom(const Tensor& source, const Tensor& target, bool /*nonBlocking*/
 std::vector<Tensor> allOnHost(at::TensorList tensors) {
     std::vector<Tensor> all;
     for (const Tensor& tensor : tensors)
-        all.push_back(tensor.numel() > 0 ? onHost(tensor) : tensor.cpu()); // an empty one may be resized
+        all.push_back(tensor.numel() > 1 ? onHost(tensor) : tensor.cpu()); // those may be resized
     return all;
 }
 
