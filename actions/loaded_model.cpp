@@ -88,11 +88,16 @@ std::shared_ptr<const Sample> SampleSet::sample(qsizetype index) {
     if (kept_[index]) return kept_[index];
     const StreamInfo* stream = model_.model->streamOf(*clips_[index], model_.record.recipe.input);
     if (stream == nullptr) fail(u"The clip %1 has no stream that the model takes."_s.arg(inQuotes(clips_[index]->id)));
-    const auto result =
-        attempt([&] { return model_.pipeline->prepareFor(*model_.network, *project_.openStream(*stream), job_); });
+    std::shared_ptr<const Sample> prepared;
+    try {
+        prepared = model_.pipeline->prepareFor(*model_.network, *project_.openStream(*stream), job_);
+    } catch (const engine::OutOfMemory&) {
+        throw;
+    } catch (const std::exception& error) {
+        job_.stopIfCancelled();
+        fail(u"The clip %1: %2"_s.arg(inQuotes(clips_[index]->id), error.what()));
+    }
     job_.stopIfCancelled();
-    if (!result) fail(u"The clip %1: %2"_s.arg(inQuotes(clips_[index]->id), result.error().message));
-    const std::shared_ptr<const Sample>& prepared = *result;
     if (keptBytes_ < memoryBudget) {
         kept_[index] = prepared;
         keptBytes_ += prepared->bytes();

@@ -109,7 +109,8 @@ QString FileNames::take(const QString& wanted) {
 }
 
 QString ownResources() {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + u"/kinelens/"_s;
+    const QString usual = QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + u"/kinelens"_s;
+    return qEnvironmentVariable("KINELENS_RESOURCES", usual) + u'/';
 }
 
 QStringList resourceFiles(const QString& folder) {

@@ -44,8 +44,7 @@ Registry<Model>& models() {
 
 const Model& modelOf(const Recipe& recipe) {
     if (const Model* model = models().find(recipe.model)) return *model;
-    fail(u"The run's network needs the plugin of the model %1, which is not here. Its scores and figures do not."_s.arg(
-        inQuotes(recipe.model)));
+    fail(u"The run's network needs the plugin of the model %1, which is not loaded."_s.arg(inQuotes(recipe.model)));
 }
 
 QStringList presetNames() {

@@ -31,7 +31,7 @@ void* PluginFile::load() const {
     if (role_ == u"model") loadEngine(); // so that it gets our LibTorch, wherever it was built
     const std::scoped_lock lock(mutex_);
     QObject* object = loader_.instance();
-    if (object == nullptr) fail(loader_.errorString());
+    if (object == nullptr) fail(loader_.errorString().section(path_ + u": "_s, -1));
     void* implemented = object->qt_metacast(qPrintable(loader_.metaData().value(u"IID").toString()));
     if (implemented == nullptr) fail(u"Its Q_INTERFACES does not name the interface that it declares."_s);
     return implemented;

@@ -46,6 +46,7 @@ public:
         for (const Recipe& recipe : std::as_const(readers))
             for (const Clip* clip : std::as_const(clips))
                 if (const StreamInfo* stream = modelOf(recipe).streamOf(*clip, recipe.input)) streams_ << stream;
+        queries_ << record.recipe.where << record.recipe.test << record.recipe.validation;
         addStored(record.recipe.teacher);
         addStored(record.recipe.init);
         if (record.recipe.init.isEmpty())
@@ -66,8 +67,11 @@ public:
                 if (isPartOf(*other, plan.name)) other->clear(); // the sweep makes it
             // Other seeds and folds need the same.
             const QJsonObject kind = request.changedBy({{"run", ""}, {"seed", 0}, {"fold", {}}}).toJson();
-            if (!planned.contains(kind)) add(planRun(project_, catalog_, request).record);
+            if (planned.contains(kind)) continue;
             planned << kind;
+            const RunPlan run = planRun(project_, catalog_, request);
+            if (run.seededSplit) addToSplit(project_, *run.seededSplit); // so that both sides hold out the same clips
+            add(run.record);
         }
     }
 
@@ -80,6 +84,11 @@ public:
             if (!kept.isEmpty()) clips << Clip{.id = clip.id, .streams = kept};
         }
         Project part = copyPart(project_, clips, folder, job);
+        const Catalog copied = loadCatalog(part);
+        for (const QString& query : queries_)
+            if (const auto chosen = attempt([&] { selectClips(copied, query); }); !chosen)
+                refuse(u"The query %1 names something that only other clips have, and those are not exported. %2"_s.arg(
+                    inQuotes(query), chosen.error().message));
         for (const StoredRun& run : stored_)
             if (runs_.contains(run.name())) StoredRun::adopt(part, run.name(), run.record(), run);
         for (const QString& source : pretrained_) // a cluster's machines seldom reach the internet
@@ -92,6 +101,7 @@ private:
     const Catalog catalog_;
     const QList<StoredRun> stored_;
     QSet<const StreamInfo*> streams_;
+    QSet<QString> queries_;
     QSet<QString> runs_;
     QSet<QString> pretrained_;
 };
@@ -118,7 +128,7 @@ SlurmJob exportSweep(const Project& project, const SweepRequest& request, const 
     // A sweep reads its presets as it comes to each run.
     const QFileInfoList presets = QDir(ownResources() + u"presets"_s).entryInfoList({u"*.json"_s}, QDir::Files);
     for (const QFileInfo& file : presets)
-        copyFile(file.filePath(), folder.filePath(u"config/kinelens/presets/"_s + file.fileName()));
+        copyFile(file.filePath(), folder.filePath(u"config/presets/"_s + file.fileName()));
     return {.name = plan.name,
             .arguments = {u"sweep"_s, jobProjectName, u"--name="_s + plan.name},
             .hasOwnConfig = !presets.isEmpty()};

@@ -2,6 +2,7 @@
 
 #include "actions/cluster/export_job.h"
 #include "actions/sweep/sweep.h"
+#include "core/pieces.h"
 #include "core/store/clip_store.h"
 
 namespace kinelens {
@@ -10,6 +11,15 @@ namespace {
 /// An ensemble's parts and a sweep's runs share the start of their names, and are renamed together.
 QString familyOf(const QString& run) {
     return run.section(u'/', 0, 0);
+}
+
+bool belongsTo(const Catalog& catalog, const RunRecord& record) {
+    const auto isKnown = [&](const ActionClass& one) {
+        return one.id == backgroundClass.id || !catalog.classOf(one.id).id.isEmpty();
+    };
+    return std::ranges::all_of(record.classes, isKnown) &&
+           std::ranges::all_of(record.samples,
+                               [&](const RunSample& one) { return catalog.indexOf(one.wholeClip()) >= 0; });
 }
 
 class Arrival {
@@ -21,11 +31,7 @@ public:
         const Catalog catalog = loadCatalog(project);
         QStringList families;
         for (const StoredRun& run : runs_) {
-            const RunRecord record = run.record();
-            if (!std::ranges::all_of(record.classes,
-                                     [&](const auto& one) { return !catalog.classOf(one.id).id.isEmpty(); }) ||
-                !std::ranges::all_of(record.samples,
-                                     [&](const auto& one) { return catalog.indexOf(one.wholeClip()) >= 0; }))
+            if (!belongsTo(catalog, run.record()))
                 refuse(u"The run %1 has classes or clips that this project lacks. Import it into the project that it "
                        u"was exported from."_s.arg(inQuotes(run.name())));
             families << familyOf(run.name());

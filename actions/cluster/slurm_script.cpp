@@ -33,7 +33,7 @@ QString slurmScript(const SlurmJob& job, const Hardware& hardware) {
 # batch. If the job is cut short, submit it again, and it goes on. KINELENS names the program if PATH does not.
 
 export OMP_NUM_THREADS="${SLURM_CPUS_PER_TASK:-1}" SRUN_CPUS_PER_TASK="${SLURM_CPUS_PER_TASK:-1}")"_s;
-    if (job.hasOwnConfig) lines << uR"(export XDG_CONFIG_HOME="$PWD/config")"_s;
+    if (job.hasOwnConfig) lines << uR"(export KINELENS_RESOURCES="$PWD/config")"_s;
     lines << uR"(srun --kill-on-bad-exit=1 "${KINELENS:-kinelens}" )"_s + words.join(u' ');
     return lines.join(u'\n') + u'\n';
 }

@@ -66,6 +66,8 @@ std::optional<Launch> Launch::from(const QProcessEnvironment& environment) {
 
 std::unique_ptr<engine::Team> joinRanks(Launch launch, const QStringList& call, Hardware& hardware) {
     hardware.localRank = launch.localRank;
+    launch.team.machine =
+        (QSysInfo::machineHostName() + u' ' + qEnvironmentVariable("CUDA_VISIBLE_DEVICES")).toStdString();
     launch.team.device = hardware.chosenDevice();
     std::unique_ptr<engine::Team> team = loadEngine().joinTeam(launch.team);
     const std::string own = call.join(QChar()).toStdString();

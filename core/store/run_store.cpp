@@ -113,7 +113,9 @@ StoredRun StoredRun::createFinished(const Project& project, const QString& name,
 
 void StoredRun::adopt(const Project& project, const QString& name, const RunRecord& record, const StoredRun& other) {
     const bool finished = other.state() == RunState::Finished;
-    if (finished) other.scores(); // throws if it was cut off on its way
+    // These throw if a file was lost or cut off on its way.
+    if (finished) other.scores();
+    if (finished && record.parts.isEmpty() && !record.holdsOnlyScores()) other.weights();
     const std::optional<StoredRun> earlier = find(project, name);
     StoredRun run = earlier ? *earlier : create(project, name, record);
     const auto held = run.lock();

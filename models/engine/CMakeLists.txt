@@ -30,6 +30,7 @@ add_library(kinelens_engine SHARED
     training/team.cpp
     training/trainer.cpp
 )
+target_compile_features(kinelens_engine PUBLIC cxx_std_20)
 target_include_directories(kinelens_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 target_link_libraries(kinelens_engine PRIVATE LibTorch::LibTorch OpenMP::OpenMP_CXX)
 target_precompile_headers(kinelens_engine PRIVATE torch_prelude.h)

@@ -77,6 +77,7 @@ struct TeamSpec {
     std::uint16_t port = 0;
     bool launcherListens = false; ///< At that port. Otherwise rank 0 does.
     std::string attempt;          ///< Keeps the ranks apart from earlier ones of the same launcher.
+    std::string machine;          ///< With the device, it tells one GPU from another.
     std::string device = "cpu";
 };
 
@@ -112,7 +113,7 @@ struct TrainingPlan {
     BatchSource batches;
     std::uint64_t seed = 0;
     std::int64_t batchSize = 32;
-    std::int64_t atOnce = 0; ///< Above 0, a batch goes through in parts of at most this many, whose gradients add up.
+    std::int64_t atOnce = 0; ///< Above 0, a batch goes through in parts of about this many, whose gradients add up.
     bool balanceClasses = false;
     int loaders = 0;             ///< Threads that collate ahead, while the device computes.
     bool mixedPrecision = false; ///< bfloat16, on a GPU that has it.

@@ -7,6 +7,7 @@
 #include "actions/train/train.h"
 #include "core/files.h"
 #include "core/store/clip_store.h"
+#include "tests/support/annotated_project.h"
 #include "tests/support/program.h"
 #include "tests/support/video_files.h"
 
@@ -101,6 +102,29 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { exportJob(laptop_, asked, job, {}, job_); }), "is there already");
         const Project stranger = Project::openOrCreate(folder_.filePath(u"stranger"_s));
         VERIFY_CONTAINS(errorOf([&] { importRuns(stranger, job, job_); }), "that this project lacks");
+    }
+
+    void aRunThatLostAFileOnItsWayWaits() {
+        const QString job = exported(laptop_, request(u"late"_s)),
+                      weights = job + u"/project/runs/late/weights.safetensors"_s;
+        submit(job);
+        QVERIFY(QFile::rename(weights, weights + u".part"_s));
+        VERIFY_CONTAINS(errorOf([&] { importRuns(laptop_, job, job_); }), "weights.safetensors");
+        QVERIFY(QFile::rename(weights + u".part"_s, weights));
+        QCOMPARE(importRuns(laptop_, job, job_).added, QStringList{u"late"_s});
+    }
+
+    void aSweepOnIntervalsSharesItsSplit() {
+        const Project takes = projectOfTakes(folder_.filePath(u"takes"_s), 5, true);
+        const QString job = exported(takes, SweepRequest{.name = u"spans"_s, .base = request({}), .on = u"test"_s});
+        QCOMPARE(loadSplits(takes).at(0).parts.size(), 5);
+        submit(job);
+        QVERIFY(StoredRun::get(takes, importRuns(takes, job, job_).added.at(0)).record().isOfIntervals());
+
+        addClip(takes, u"other"_s, {{u"camera"_s, 2}});
+        TrainRequest asked = request(u"asks too much"_s);
+        asked.where = u"not camera = 2"_s;
+        VERIFY_CONTAINS(errorOf([&] { exported(takes, asked); }), "that only other clips have");
     }
 
     void anEnsembleWhoseNameWasTakenIsRenamedWithItsParts() {

@@ -138,8 +138,12 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { waving("tail"); }), "has no \"tail\"");
         VERIFY_CONTAINS(errorOf([&] { waving("area 0 0 1 1"); }), "no areas");
 
-        const Table curves = found(u"deletion"_s, {.run = u"net"_s, .most = 12});
-        QCOMPARE_LT(curves.rows.at(2).cells[2].toDouble(), curves.rows.at(2).cells[3].toDouble());
+        // Over whole curves and all clips, since each kind of processor trains a somewhat different network.
+        const Table curves = found(u"deletion"_s, {.run = u"net"_s, .most = 32});
+        double lead = 0;
+        for (const Table::Row& row : curves.rows)
+            lead += row.cells[3].toDouble() - row.cells[2].toDouble();
+        QCOMPARE_GT(lead, 0);
         QCOMPARE(found(u"attention"_s, {.run = u"net"_s, .most = 1}).columns.size(), 26);
     }
 

@@ -1,6 +1,7 @@
 // device_bench DEVICE STEPS [NETWORK...]: prints the seconds of a training step at the papers' widths, in float32 and
 // in mixed precision. beside_pytorch.py calls it.
 
+#include "models/engine/training/sampling.h"
 #include "tests/devices/network_cases.h"
 
 #include <chrono>
@@ -13,7 +14,7 @@ namespace {
 double secondsPerStep(const testing::NetworkCase& timed, bool mixed, int steps) {
     const auto network = kinelensEngine()->createNetwork(timed.spec, 0);
     engine::TrainingPlan plan = timed.plan();
-    plan.batches = [ready = timed.inputs(std::vector<engine::Draw>(timed.batch))](auto) { return ready; };
+    plan.batches = [ready = timed.inputs(engine::drawEpoch(plan.labels, false, 0, 0))](auto) { return ready; };
     plan.loaders = timed.spec.device == "cpu" ? 0 : 4;
     plan.mixedPrecision = mixed;
     plan.schedule.rate = 1e-6;

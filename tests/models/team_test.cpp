@@ -107,6 +107,9 @@ private Q_SLOTS:
         VERIFY_CONTAINS(
             errorOf([] { stateAfter(caseOf("ev-gait-img"), 1, [](TrainingPlan& plan) { plan.atOnce = 1; }); }),
             "at least two clips at a time");
+        NetworkCase odd = caseOf("ev-gait-img");
+        odd.batch = 5;
+        QCOMPARE(errorOf([&] { stateAfter(odd, 1, [](TrainingPlan& plan) { plan.atOnce = 2; }); }), "");
     }
 };
 

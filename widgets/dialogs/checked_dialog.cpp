@@ -35,6 +35,10 @@ CheckedDialog::CheckedDialog(const QString& title, const QString& verb, QWidget*
     recheck();
 }
 
+void CheckedDialog::setVerb(const QString& verb) {
+    accept_->setText(verb);
+}
+
 void CheckedDialog::recheck() {
     ++ticket_;
     accept_->setEnabled(false);

@@ -19,6 +19,7 @@ public:
 
 protected:
     QVBoxLayout* body() const { return body_; }
+    void setVerb(const QString& verb);
     /// Call on every change.
     void recheck();
     /// Starts the check, which ends by calling conclude() with this ticket.

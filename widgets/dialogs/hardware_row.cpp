@@ -1,6 +1,5 @@
 #include "widgets/dialogs/hardware_row.h"
 
-#include "actions/cluster/export_job.h"
 #include "widgets/common/theme.h"
 #include "widgets/dialogs/dialog_form.h"
 
@@ -44,7 +43,7 @@ HardwareRow::HardwareRow(OpenProject& project) : project_(project), fullPrecisio
     for (const DialogForm* form : {left, right, below})
         connect(form, &DialogForm::changed, this, &HardwareRow::changed);
     connect(device_, &QComboBox::currentIndexChanged, this, [this, below] {
-        below->setRowVisible(0, isForCluster());
+        below->setRowVisible(0, jobFolder().has_value());
         fullPrecision_->setEnabled(hardware().device.startsWith(u"cuda") ||
                                    (hardware().device == u"auto" && device_->findData(u"cuda:0"_s) >= 0));
     });
@@ -69,26 +68,19 @@ void HardwareRow::offer(const QStringList& devices) {
     choose(device_, chosen);
 }
 
-bool HardwareRow::isForCluster() const {
-    return choiceOf(device_).startsWith(clusterSign);
-}
-
 Hardware HardwareRow::hardware() const {
     return {.device = choiceOf(device_).remove(clusterSign),
             .fullPrecision = fullPrecision_->isChecked(),
             .atOnce = atOnce_->value()};
 }
 
-std::function<QString()> HardwareRow::trial() const {
-    return [forCluster = isForCluster(), folder = folder_->text().trimmed()] {
-        if (forCluster) checkJobFolder(folder);
-        return forCluster ? u"\nIt is exported, and not trained here."_s : QString();
-    };
+std::optional<QString> HardwareRow::jobFolder() const {
+    return choiceOf(device_).startsWith(clusterSign) ? std::optional(folder_->text().trimmed()) : std::nullopt;
 }
 
 void HardwareRow::start(BackgroundWork& work, const std::variant<TrainRequest, SweepRequest>& request) const {
-    if (isForCluster()) {
-        work.startJobExport(request, folder_->text().trimmed(), hardware());
+    if (const auto folder = jobFolder()) {
+        work.startJobExport(request, *folder, hardware());
         return;
     }
     project_.setHardware(hardware());

@@ -18,8 +18,8 @@ class HardwareRow : public QWidget {
 public:
     explicit HardwareRow(OpenProject& project);
 
-    /// For the dialog's trial, off the window's thread. It throws, or gives a sentence to add.
-    std::function<QString()> trial() const;
+    /// Where the work is to be exported, if a cluster is chosen.
+    std::optional<QString> jobFolder() const;
     /// Trains here, or exports the work.
     void start(BackgroundWork& work, const std::variant<TrainRequest, SweepRequest>& request) const;
 
@@ -28,7 +28,6 @@ Q_SIGNALS:
 
 private:
     Hardware hardware() const;
-    bool isForCluster() const;
     void offer(const QStringList& devices);
 
     OpenProject& project_;

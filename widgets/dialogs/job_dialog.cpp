@@ -1,5 +1,6 @@
 #include "widgets/dialogs/job_dialog.h"
 
+#include "actions/cluster/export_job.h"
 #include "widgets/dialogs/hardware_row.h"
 
 #include <QLineEdit>
@@ -8,7 +9,7 @@ namespace kinelens {
 
 JobDialog::JobDialog(const QString& title, const QString& verb, OpenProject& project, BackgroundWork& work,
                      QWidget* parent)
-    : CheckedDialog(title, verb, parent), project_(project), work_(work) {
+    : CheckedDialog(title, verb, parent), project_(project), work_(work), verb_(verb) {
     connect(form_, &DialogForm::changed, this, &JobDialog::recheck);
     connect(this, &QDialog::accepted, this, [this] { start(work_); });
 }
@@ -28,7 +29,10 @@ QString JobDialog::name() const {
 HardwareRow* JobDialog::addHardware() {
     hardware_ = new HardwareRow(project_);
     body()->addWidget(hardware_);
-    connect(hardware_, &HardwareRow::changed, this, &JobDialog::recheck);
+    connect(hardware_, &HardwareRow::changed, this, [this] {
+        setVerb(hardware_->jobFolder() ? u"Export"_s : verb_);
+        recheck();
+    });
     return hardware_;
 }
 
@@ -40,8 +44,10 @@ void JobDialog::check(int ticket) {
     project_.start(
         Lane::Inference, {}, this,
         [catalog = project_.catalog(), tryOut = trial(),
-         tryHardware = hardware_ != nullptr ? hardware_->trial() : nullptr](const Project& project, JobContext&) {
-            return QString(tryOut(project, catalog) + (tryHardware ? tryHardware() : QString()));
+         jobFolder = hardware_ != nullptr ? hardware_->jobFolder() : std::nullopt](const Project& project,
+                                                                                   JobContext&) {
+            if (jobFolder) checkJobFolder(*jobFolder);
+            return tryOut(project, catalog);
         },
         [this, ticket](const Result<QString>& verdict) {
             conclude(ticket, verdict.has_value(), verdict ? *verdict : verdict.error().message);

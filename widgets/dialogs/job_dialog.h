@@ -34,6 +34,7 @@ protected:
 private:
     OpenProject& project_;
     BackgroundWork& work_;
+    QString verb_;
     DialogForm* form_ = new DialogForm;
     QLineEdit* name_ = nullptr;
     HardwareRow* hardware_ = nullptr;

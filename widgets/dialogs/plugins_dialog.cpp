@@ -22,7 +22,6 @@ PluginsDialog::PluginsDialog(QWidget* parent)
     plugins_->setAccessibleName(u"Plugins"_s);
     plugins_->setHeaderLabels({u"Name"_s, u"Kind"_s, u"What it is, or why it is not in use"_s});
     plugins_->setRootIsDecorated(false);
-    plugins_->setWordWrap(true);
     folders_->setAccessibleName(u"Your folders of plugins"_s);
     folders_->addItems(savedPluginFolders());
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
@@ -38,6 +37,10 @@ PluginsDialog::PluginsDialog(QWidget* parent)
     resize(760, 460);
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(plugins_, &QTreeWidget::itemSelectionChanged, this, [this] {
+        for (const QTreeWidgetItem* item : plugins_->selectedItems())
+            message_->setText(item->data(0, Qt::UserRole).toString());
+    });
     connect(folders_, &QListWidget::currentRowChanged, remove, [remove](int row) { remove->setEnabled(row >= 0); });
     connect(add, &QPushButton::clicked, this, [this] {
         const QString folder = QFileDialog::getExistingDirectory(this, u"A folder of plugins"_s);
@@ -56,8 +59,7 @@ void PluginsDialog::list(const QList<PluginListing>& plugins) {
         const QString name = entry.name.isEmpty() ? QDir(entry.path).dirName() : entry.name;
         auto* item =
             new QTreeWidgetItem(plugins_, {name, entry.role, entry.problem.isEmpty() ? entry.title : entry.problem});
-        item->setToolTip(0, plainToolTip(entry.path));
-        item->setToolTip(2, plainToolTip(entry.problem));
+        item->setData(0, Qt::UserRole, QString(entry.path + u'\n' + entry.problem));
         if (!entry.problem.isEmpty()) item->setForeground(2, wrongColour());
     }
 }

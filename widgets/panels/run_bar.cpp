@@ -6,13 +6,32 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QPainter>
 #include <QToolButton>
 
 namespace kinelens {
 
+namespace {
+
+/// One line, which ends in an ellipsis where there is no room.
+class ElidedLabel : public QLabel {
+public:
+    ElidedLabel() {
+        setTextFormat(Qt::PlainText);
+        setForegroundRole(QPalette::PlaceholderText);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter(this).drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+    }
+};
+
+} // namespace
+
 RunBar::RunBar(OpenProject& project, const QList<QAction*>& buttons)
     : project_(project), run_(new QComboBox), comparison_(new QComboBox), accuracy_(headingLabel()),
-      caveats_(quietLabel()) {
+      caveats_(new ElidedLabel) {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 3, 6, 3);
     for (QAction* action : buttons) {

@@ -12,7 +12,10 @@ Loader::Loader(const TrainingPlan& plan, at::Device device) : plan_(plan), devic
 }
 
 std::int64_t Loader::loadsPerStep() const {
-    return plan_.atOnce > 0 ? (shareOf(batchSize(), plan_.team).second - 1) / plan_.atOnce + 1 : 1;
+    if (plan_.atOnce == 0) return 1;
+    const std::int64_t share = shareOf(batchSize(), plan_.team).second;
+    // Unless that is asked for, no clip goes alone, which some norms cannot take.
+    return plan_.atOnce == 1 ? share : std::max<std::int64_t>(1, std::min((share - 1) / plan_.atOnce + 1, share / 2));
 }
 
 std::vector<Draw> Loader::drawsOf(std::int64_t index) {

@@ -2,8 +2,15 @@
 
 #include <torch/csrc/distributed/c10d/PrefixStore.hpp>
 #include <torch/csrc/distributed/c10d/ProcessGroupGloo.hpp>
-#include <torch/csrc/distributed/c10d/ProcessGroupNCCL.hpp>
 #include <torch/csrc/distributed/c10d/TCPStore.hpp>
+
+#if defined(USE_C10D_NCCL) && __has_include(<torch/csrc/distributed/c10d/ProcessGroupNCCL.hpp>)
+#include <torch/csrc/distributed/c10d/ProcessGroupNCCL.hpp>
+using c10d::ProcessGroupNCCL;
+#elif defined(USE_C10D_NCCL) // as in LibTorch 2.16
+#include <torch/csrc/distributed/c10d/nccl2/ProcessGroupNCCL.hpp>
+using c10d::nccl2::ProcessGroupNCCL;
+#endif
 
 namespace kinelens::engine {
 namespace {
@@ -21,8 +28,8 @@ Store storeWithin(const std::string& prefix, const Store& store) {
 Backend joinGloo(const TeamSpec& spec, const Store& store) {
     using Gloo = c10d::ProcessGroupGloo;
     const auto options = Gloo::Options::create(patience);
-    if (const char* interface = std::getenv("GLOO_SOCKET_IFNAME"))
-        options->devices = {Gloo::createDeviceForInterface(interface)};
+    if (const char* names = std::getenv("GLOO_SOCKET_IFNAME"))
+        options->devices = {Gloo::createDeviceForInterface({names, std::strcspn(names, ",")})};
     else if (spec.host == "localhost" || spec.host == "127.0.0.1")
         options->devices = {Gloo::createDeviceForHostname("127.0.0.1")};
     else
@@ -33,7 +40,9 @@ Backend joinGloo(const TeamSpec& spec, const Store& store) {
 /// None in a build without NCCL. Gloo then takes the gradients, by way of the host's memory.
 Backend joinNccl([[maybe_unused]] const TeamSpec& spec, [[maybe_unused]] const Store& store) {
 #ifdef USE_C10D_NCCL
-    return c10::make_intrusive<c10d::ProcessGroupNCCL>(storeWithin("nccl", store), spec.rank, spec.size);
+    Backend nccl = c10::make_intrusive<ProcessGroupNCCL>(storeWithin("nccl", store), spec.rank, spec.size);
+    nccl->setBoundDeviceId(at::Device(spec.device));
+    return nccl;
 #else
     return {};
 #endif
@@ -47,7 +56,11 @@ public:
         const Store store =
             storeWithin("kinelens" + spec.attempt, c10::make_intrusive<c10d::TCPStore>(spec.host, options));
         gloo_ = joinGloo(spec, store);
-        if (std::ranges::all_of(exchange(spec.device), [](const auto& device) { return device.starts_with("cuda"); })) {
+        // NCCL needs a GPU for each rank.
+        const std::vector<std::string> devices = exchange(spec.device + ' ' + spec.machine);
+        if (std::ranges::all_of(devices, [&](const auto& one) {
+                return one.starts_with("cuda") && std::ranges::count(devices, one) == 1;
+            })) {
             const at::DeviceGuard ours{at::Device(spec.device)};
             nccl_ = joinNccl(spec, store);
         }
