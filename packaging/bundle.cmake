@@ -1,5 +1,5 @@
 # Makes an installation self-contained and movable, on Linux, with what it needs of its conda environment:
-#   cmake -DENVIRONMENT=<the environment> -DBUNDLE=<the installation> -P bundle.cmake
+#   cmake -DENVIRONMENT=<the environment> -DBUNDLE=<the installation> -DPATCHELF=<that program> -P bundle.cmake
 cmake_minimum_required(VERSION 3.29)
 include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
 
@@ -22,8 +22,9 @@ string(REGEX MATCHALL "[^\n]+" files "${files}")
 file(GLOB_RECURSE modules ${BUNDLE}/lib/kinelens/*.so)
 list(TRANSFORM files PREPEND ${ENVIRONMENT}/ OUTPUT_VARIABLE loaded)
 execute_process(COMMAND ldd ${BUNDLE}/bin/kinelens ${modules} ${loaded} OUTPUT_VARIABLE needs COMMAND_ERROR_IS_FATAL ANY)
-string(REGEX MATCHALL "=> [^\n]+ \\(" needs "${needs}")
-list(TRANSFORM needs REPLACE "^=> (.+) \\($" "\\1")
+string(REGEX MATCHALL "(=> |\t)/[^\n]+ \\(" needs "${needs}")
+list(TRANSFORM needs REPLACE "^(=> |\t)(.+) \\($" "\\2")
+list(REMOVE_DUPLICATES needs)
 foreach(path IN LISTS needs)
     cmake_path(IS_PREFIX ENVIRONMENT ${path} NORMALIZE is_ours)
     if(is_ours) # the C library and the graphics driver stay the system's
@@ -35,15 +36,23 @@ endforeach()
 list(APPEND files fonts/DejaVuSans.ttf ssl/cacert.pem)
 list(REMOVE_DUPLICATES files)
 
-# conda's libraries find each other by relative paths already.
+# conda's libraries find each other by relative paths, but for a few that name another by its whole path.
 foreach(path IN LISTS files)
     cmake_path(GET path PARENT_PATH folder)
     file(COPY ${ENVIRONMENT}/${path} DESTINATION ${BUNDLE}/${folder} FOLLOW_SYMLINK_CHAIN)
+    execute_process(COMMAND ${PATCHELF} --print-needed ${BUNDLE}/${path} OUTPUT_VARIABLE needs ERROR_QUIET)
+    string(REGEX MATCHALL "/[^\n]+" needs "${needs}")
+    foreach(need IN LISTS needs)
+        cmake_path(GET need FILENAME name)
+        file(COPY ${need} DESTINATION ${BUNDLE}/lib FOLLOW_SYMLINK_CHAIN)
+        execute_process(COMMAND ${PATCHELF} --replace-needed ${need} ${name} ${BUNDLE}/${path} COMMAND_ERROR_IS_FATAL ANY)
+    endforeach()
 endforeach()
 foreach(path IN LISTS modules ITEMS ${BUNDLE}/bin/kinelens)
     cmake_path(GET path PARENT_PATH folder)
     file(RELATIVE_PATH libraries ${folder} ${BUNDLE}/lib)
-    file(RPATH_SET FILE ${path} NEW_RPATH "$ORIGIN/${libraries}")
+    # CMake's own way would keep the environment's path, which the compiler put there.
+    execute_process(COMMAND ${PATCHELF} --force-rpath --set-rpath $ORIGIN/${libraries} ${path} COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
 file(WRITE ${BUNDLE}/bin/qt.conf "[Paths]\nPrefix = ..\nPlugins = ${qt_plugins}\n")

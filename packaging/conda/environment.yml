@@ -1,4 +1,0 @@
-# What builds the conda package.
-channels: [conda-forge]
-dependencies:
-  - rattler-build

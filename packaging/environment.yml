@@ -1,0 +1,5 @@
+# What makes the self-contained folder and the conda package.
+channels: [conda-forge]
+dependencies:
+  - patchelf
+  - rattler-build
