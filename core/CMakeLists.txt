@@ -25,6 +25,7 @@ endforeach()
 add_library(kinelens_dis MODULE flow/dis/dis.cpp)
 target_include_directories(kinelens_dis PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kinelens_dis PRIVATE opencv_core opencv_video)
+set_target_properties(kinelens_codecs kinelens_dis PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
 
 kinelens_library(kinelens_core
     agreement.cpp

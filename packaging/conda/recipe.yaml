@@ -43,6 +43,7 @@ requirements:
     - indicators 2.3.*
   run:
     - libtorch 2.10.* # conda takes the CUDA build where there is a GPU
+    - ezc3d 1.6.* # it does not pass itself on, as the others do
     - fonts-conda-forge
 
 tests:

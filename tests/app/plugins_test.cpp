@@ -100,8 +100,9 @@ private Q_SLOTS:
                       built = source + u"/build"_s;
         QCOMPARE(installed_.run({"import", project_, walk}).code, 1);
         QVERIFY(QDir().rename(prefix_ + u"/share/doc/kinelens/plugin-examples/trc"_s, source));
-        cmake({"-S", source, "-B", built, "-G", KINELENS_GENERATOR, "-DCMAKE_MAKE_PROGRAM=" KINELENS_MAKE,
-               "-DCMAKE_CXX_COMPILER=" KINELENS_COMPILER, u"-DCMAKE_PREFIX_PATH=%1;%2"_s.arg(prefix_, KINELENS_QT)});
+        cmake({"-S", source, "-B", built, "-G", KINELENS_GENERATOR, u"-DCMAKE_MAKE_PROGRAM="_s + KINELENS_MAKE,
+               u"-DCMAKE_CXX_COMPILER="_s + KINELENS_COMPILER,
+               u"-DCMAKE_PREFIX_PATH=%1;%2"_s.arg(prefix_, KINELENS_QT)});
         cmake({"--build", built});
         QCOMPARE(installed_.run({"plugins", "--add", built}).code, 0);
         QCOMPARE(installed_.run({"import", project_, walk, "--json"}).json()[u"added"].toInt(), 1);

@@ -5,7 +5,7 @@
 #include "tests/devices/network_cases.h"
 
 #include <chrono>
-#include <cstdio>
+#include <iostream>
 
 using namespace kinelens;
 
@@ -37,13 +37,13 @@ int main(int argc, char** argv) {
         for (testing::NetworkCase timed : testing::networkCases(testing::Scale::Paper)) {
             if (arguments.size() > 2 && std::ranges::count(arguments, timed.spec.architecture) == 0) continue;
             timed.spec.device = arguments[0];
-            std::printf("%s %g", timed.spec.architecture.c_str(), secondsPerStep(timed, false, steps));
-            if (timed.spec.device != "cpu") std::printf(" %g", secondsPerStep(timed, true, steps));
-            std::puts("");
+            std::cout << timed.spec.architecture << ' ' << secondsPerStep(timed, false, steps);
+            if (timed.spec.device != "cpu") std::cout << ' ' << secondsPerStep(timed, true, steps);
+            std::cout << '\n';
         }
         return 0;
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
+        std::cerr << error.what() << '\n';
         return 1;
     }
 }

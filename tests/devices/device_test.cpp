@@ -4,7 +4,8 @@
 #include "tests/devices/network_cases.h"
 #include "tests/devices/simulated_gpu.h"
 
-#include <cstdio>
+#include <iomanip>
+#include <iostream>
 
 using namespace kinelens;
 using namespace kinelens::engine;
@@ -17,7 +18,7 @@ int failures = 0;
 void expect(bool holds, const std::string& what) {
     if (holds) return;
     ++failures;
-    std::printf("FAILED: %s\n", what.c_str());
+    std::cout << "FAILED: " << what << '\n';
 }
 
 struct Trial {
@@ -48,8 +49,8 @@ void compare(const NetworkCase& tried, const std::string& device) {
     const double inBfloat16 = distance(mixed.stateAfter(0), expected, gradientPrefix);
     const NamedArrays inputs = tried.inputs(std::array<Draw, 2>{{{100}, {101}}});
     const double outputs = distance(gpu.network->infer(inputs, false, {}), cpu.network->infer(inputs, false, {}), "");
-    std::printf("%-16s outputs %.1e  gradients %.1e  in mixed precision %.1e\n", name.c_str(), outputs, gradients,
-                inBfloat16);
+    std::cout << std::left << std::setw(16) << name << std::scientific << std::setprecision(1) << " outputs " << outputs
+              << "  gradients " << gradients << "  in mixed precision " << inBfloat16 << '\n';
     expect(outputs < 1e-3, name + "'s outputs");
     expect(gradients < 1e-2, name + "'s gradients");
     expect(inBfloat16 < 0.4, name + "'s gradients in mixed precision");
@@ -100,7 +101,7 @@ void runOutOfMemory(const NetworkCase& tried, const std::string& device) {
 int check(const std::string& asked) {
     const bool simulated = asked == "simulated";
     if (!simulated && kinelensEngine()->gpuCount() == 0) {
-        std::puts("There is no GPU, or this LibTorch was built without CUDA.");
+        std::cout << "There is no GPU, or this LibTorch was built without CUDA.\n";
         return 77;
     }
     const std::string device = simulated ? startSimulatedGpu() : asked;
@@ -125,7 +126,7 @@ int main(int argc, char** argv) {
     try {
         return check(argc > 1 ? argv[1] : "cuda:0");
     } catch (const std::exception& error) {
-        std::printf("FAILED: %s\n", error.what());
+        std::cout << "FAILED: " << error.what() << '\n';
         return 1;
     }
 }

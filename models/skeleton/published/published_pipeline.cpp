@@ -17,9 +17,9 @@ std::vector<int> publishedParents(const Layout& layout) {
 
 class PublishedPipeline final : public Pipeline {
 public:
-    PublishedPipeline(const GraphArchitecture& architecture, Recipe recipe, QJsonObject shape)
-        : architecture_(architecture), recipe_(std::move(recipe)), shape_(std::move(shape)), layout_(layoutOf(shape_)),
-          input_(publishedInputOf(shape_)), parents_(publishedParents(layout_)) {
+    PublishedPipeline(GraphArchitecture architecture, Recipe recipe, QJsonObject shape)
+        : architecture_(std::move(architecture)), recipe_(std::move(recipe)), shape_(std::move(shape)),
+          layout_(layoutOf(shape_)), input_(publishedInputOf(shape_)), parents_(publishedParents(layout_)) {
         input_.people = std::clamp(shape_[u"people"].toInt(), 1, 16);
     }
 
