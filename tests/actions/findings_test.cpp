@@ -26,7 +26,7 @@ class FindingsTest : public QObject {
     Project trained_ = Project::openOrCreate(folder_.filePath(u"trained"_s));
 
     Table found(const QString& name, const StudyRequest& request) {
-        const Project& project = request.run == u"net" ? trained_ : scored_;
+        const Project& project = request.run.startsWith(u"net") ? trained_ : scored_;
         return find(name, Study(project, loadCatalog(project), request, job_));
     }
 
@@ -138,11 +138,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { waving("tail"); }), "has no \"tail\"");
         VERIFY_CONTAINS(errorOf([&] { waving("area 0 0 1 1"); }), "no areas");
 
-        // Over whole curves and all clips, since each kind of processor trains a somewhat different network.
-        const Table curves = found(u"deletion"_s, {.run = u"net"_s, .most = 32});
+        // Over whole curves and several networks, since each kind of processor trains somewhat different ones.
         double lead = 0;
-        for (const Table::Row& row : curves.rows)
-            lead += row.cells[3].toDouble() - row.cells[2].toDouble();
+        for (const int seed : {1, 2, 3, 4}) {
+            const QString run = u"net-%1"_s.arg(seed);
+            train(trained_, {.run = run, .model = u"agcnnet"_s, .seed = seed, .settings = tinySettings(30)}, job_);
+            for (const Table::Row& row : found(u"deletion"_s, {.run = run, .most = 32}).rows)
+                lead += row.cells[3].toDouble() - row.cells[2].toDouble();
+        }
         QCOMPARE_GT(lead, 0);
         QCOMPARE(found(u"attention"_s, {.run = u"net"_s, .most = 1}).columns.size(), 26);
     }

@@ -94,7 +94,7 @@ private Q_SLOTS:
     }
 
     void whenARankDiesTheOtherStopsAndTheRunResumes() {
-        constexpr int epochs = 100;
+        constexpr int epochs = 200; // well past the first checkpoint, on a fast machine too
         finish(start(QList<QStringList>(2, call(u"undisturbed"_s, epochs))));
         for (const int victim : {1, 0}) {
             const QString name = u"lost-%1"_s.arg(victim);
