@@ -44,6 +44,7 @@ requirements:
   run:
     - libtorch 2.10.* # conda takes the CUDA build where there is a GPU
     - ezc3d 1.6.* # it does not pass itself on, as the others do
+    - sqlite >=3.45 # an old one, which VTK would accept, overwrites the library of libsqlite
     - fonts-conda-forge
 
 tests:
