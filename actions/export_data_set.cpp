@@ -155,9 +155,7 @@ private:
         if (const QFileInfo source(project_.storedStream(info).details.value(fileKey).toString());
             !info.cut && source.isFile()) {
             const QString copy = stem + u'.' + source.suffix();
-            if (QFileInfo(copy) != source &&
-                ((QFile::exists(copy) && !QFile::remove(copy)) || !QFile::copy(source.filePath(), copy)))
-                fail(u"Cannot write %1."_s.arg(copy));
+            if (QFileInfo(copy) != source) copyFile(source.filePath(), copy);
             return source.suffix();
         }
         const QString suffix = exporters(info.kind).find(format_.name) != nullptr && !format_.kind.isEmpty()
