@@ -25,6 +25,7 @@ dependencies:
   - hdf5=1.14
   - highfive=3.2
   - sqlitecpp=3.3
+  - sqlite>=3.45       # an old one, which VTK would accept, would shadow libsqlite
   - qwt=6.3
   - libmatio=1.5
   - ezc3d=1.6

@@ -5,6 +5,7 @@ kinelens_library(kinelens_actions
     flow.cpp
     fuse.cpp
     hardware.cpp
+    hub.cpp
     label.cpp
     loaded_model.cpp
     predict.cpp
@@ -21,6 +22,7 @@ kinelens_library(kinelens_actions
     annotations/merge_copies.cpp
     annotations/propose.cpp
     annotations/review_queue.cpp
+    annotations/track_edits.cpp
     cluster/export_job.cpp
     cluster/import_runs.cpp
     cluster/slurm_script.cpp
@@ -40,6 +42,9 @@ kinelens_library(kinelens_actions
     findings/run_findings.cpp
     findings/slices.cpp
     findings/study.cpp
+    from_video/make_streams.cpp
+    from_video/pose.cpp
+    from_video/simulate_events.cpp
     import/bundled_labels.cpp
     import/clip_ids.cpp
     import/excerpts.cpp
@@ -60,7 +65,6 @@ kinelens_library(kinelens_actions
     sweep/sweep_table.cpp
     train/choose_split.cpp
     train/fine_tuning.cpp
-    train/hub.cpp
     train/interval_samples.cpp
     train/plan_run.cpp
     train/ranks.cpp

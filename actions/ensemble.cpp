@@ -26,18 +26,28 @@ void Ensemble::add(const Project& project, const StoredRun& run, double weight, 
         add(project, StoredRun::getFinished(project, part.run), weight * part.weight, depth + 1);
 }
 
-Ensemble::Prepared Ensemble::prepare(const QList<Input>& inputs, const JobContext& job) const {
+bool Ensemble::needs(const QString& kind) const {
+    return std::ranges::any_of(members_, [&](const Member& member) {
+        const Model& model = *member.model.model;
+        return model.streamKind == kind || model.guides.value(member.model.record.recipe.input).kind == kind;
+    });
+}
+
+QStringList Ensemble::inventionsFor(const Clip& clip) const {
+    QStringList all;
+    for (const Member& member : members_)
+        all << kinelens::inventionsFor(*member.model.pipeline, member.model.record.recipe, {&clip});
+    all.removeDuplicates();
+    return all;
+}
+
+Ensemble::Prepared Ensemble::prepare(const Clip& clip, const StreamOpener& opener, const JobContext& job) const {
     Prepared prepared;
     for (const auto& [name, weight, model] : members_) {
-        auto input = inputs.end();
-        for (const QString& kind : model.model->kindsFor(model.record.recipe.input))
-            if (input == inputs.end())
-                input = std::ranges::find(inputs, kind, [](const Input& one) { return one.info.kind; });
-        if (input == inputs.end()) fail(u"It lacks %1."_s.arg(streamKinds().get(model.model->streamKind).noun));
-        if (const QString objection = model.pipeline->objection(input->info.details); !objection.isEmpty())
-            fail(objection);
-        const auto stream = input->open();
-        prepared << Taken{input->info, stream, model.pipeline->prepareFor(*model.network, *stream, job)};
+        const auto stream = model.model->open(clip, model.record.recipe.input, opener);
+        const StreamInfo& info = *model.model->streamOf(clip, model.record.recipe.input);
+        if (const QString objection = model.pipeline->objection(info.details); !objection.isEmpty()) fail(objection);
+        prepared << Taken{info, stream, model.pipeline->prepareFor(*model.network, *stream, job)};
     }
     return prepared;
 }
@@ -123,7 +133,8 @@ QList<Guess> Ensemble::classify(const Project& project, const Clip& clip, const 
     std::vector<std::size_t> votes(spans.size());
     for (const auto& [name, weight, model] : members_) {
         const Clip source{.streams = {*model.streamOf(project, clip)}};
-        const std::shared_ptr<const Stream> whole = project.openStream(source.streams.first());
+        const std::shared_ptr<const Stream> whole =
+            model.model->open(clip, model.record.recipe.input, openerOf(project));
         for (qsizetype first = 0; first < spans.size(); first += batchSize) {
             std::vector<Showing> batch;
             std::vector<qsizetype> rows;

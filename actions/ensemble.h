@@ -26,12 +26,6 @@ class Ensemble {
 public:
     Ensemble(const Project& project, const StoredRun& run, Hardware hardware);
 
-    /// A stream, opened when it is needed.
-    struct Input {
-        StreamInfo info;
-        std::function<std::shared_ptr<const Stream>()> open;
-    };
-
     /// A clip as each network takes it.
     struct Taken {
         StreamInfo info;
@@ -40,8 +34,12 @@ public:
     };
     using Prepared = QList<Taken>;
 
+    /// Whether a network cannot do without a stream of that kind.
+    bool needs(const QString& kind) const;
+    /// What has to be made up for the networks to take the clip.
+    QStringList inventionsFor(const Clip& clip) const;
     /// Throws if a network has no input that fits.
-    Prepared prepare(const QList<Input>& inputs, const JobContext& job) const;
+    Prepared prepare(const Clip& clip, const StreamOpener& opener, const JobContext& job) const;
     /// A fusion is explained by each of its networks as a whole, and a single network by each layer.
     Inspection runOn(const Prepared& clip, bool explain, const JobContext& job, const Contrast& contrast = {}) const;
     /// Every class, the likeliest first. The mask is on the clip's clock.

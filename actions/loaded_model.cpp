@@ -29,6 +29,17 @@ private:
 
 } // namespace
 
+QStringList inventionsFor(const Pipeline& pipeline, const Recipe& recipe, const QList<const Clip*>& clips) {
+    QStringList all;
+    for (const Clip* clip : clips)
+        if (const StreamInfo* stream = modelOf(recipe).streamOf(*clip, recipe.input);
+            stream != nullptr && pipeline.objection(stream->details).isEmpty())
+            for (const QString& text : {pipeline.invention(stream->details),
+                                        stream->isSimulated() ? u"The events are simulated from video."_s : QString()})
+                if (!text.isEmpty() && !all.contains(text)) all << text;
+    return all;
+}
+
 LoadedModel LoadedModel::untrained(RunRecord record, const Hardware& hardware) {
     const Model& model = modelOf(record.recipe);
     auto pipeline = model.makePipeline(record.recipe, record.inputShape);
@@ -86,11 +97,10 @@ SampleSet::SampleSet(const Project& project, const LoadedModel& model, QList<con
 std::shared_ptr<const Sample> SampleSet::sample(qsizetype index) {
     const std::scoped_lock lock(preparing_);
     if (kept_[index]) return kept_[index];
-    const StreamInfo* stream = model_.model->streamOf(*clips_[index], model_.record.recipe.input);
-    if (stream == nullptr) fail(u"The clip %1 has no stream that the model takes."_s.arg(inQuotes(clips_[index]->id)));
     std::shared_ptr<const Sample> prepared;
     try {
-        prepared = model_.pipeline->prepareFor(*model_.network, *project_.openStream(*stream), job_);
+        prepared = model_.pipeline->prepareFor(
+            *model_.network, *model_.model->open(*clips_[index], model_.record.recipe.input, openerOf(project_)), job_);
     } catch (const engine::OutOfMemory&) {
         throw;
     } catch (const std::exception& error) {

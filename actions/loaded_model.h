@@ -9,6 +9,13 @@
 
 namespace kinelens {
 
+inline StreamOpener openerOf(const Project& project) {
+    return std::bind_front(&Project::openStream, &project);
+}
+
+/// What has to be made up for a pipeline to take those of the clips that it can take, each said once.
+QStringList inventionsFor(const Pipeline& pipeline, const Recipe& recipe, const QList<const Clip*>& clips);
+
 /// A run's pipeline and network, in memory. It belongs to one thread.
 struct LoadedModel {
     RunRecord record;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "actions/from_video/pose.h"
 #include "actions/hardware.h"
 #include "actions/import/find_files.h"
 #include "core/runs/run_results.h"
@@ -21,8 +22,10 @@ struct Predictions {
 Predictions predictClips(const Project& project, const QString& runName, JobContext& job,
                          const Hardware& hardware = {});
 
-/// Files, or folders of them, which stay outside the project.
+/// Files, or folders of them, which stay outside the project. A video gets the skeleton that the run needs, or events
+/// like those that the project has simulated.
 Predictions predictFiles(const Project& project, const QString& runName, const QStringList& paths,
-                         const ReadOptions& options, JobContext& job, const Hardware& hardware = {});
+                         const ReadOptions& options, JobContext& job, const Hardware& hardware = {},
+                         const PoseOptions& pose = {});
 
 } // namespace kinelens

@@ -12,7 +12,9 @@ kinelens_widgets_library(kinelens_cli
     cli/options/file_options.cpp
     cli/options/run_options.cpp
     cli/options/study_options.cpp
+    cli/options/pose_options.cpp
     cli/plugins_command.cpp
+    cli/pose_commands.cpp
     cli/review_commands.cpp
     cli/run_commands.cpp
     cli/study_commands.cpp
@@ -32,4 +34,4 @@ target_link_libraries(kinelens_window PUBLIC kinelens_widgets)
 add_executable(kinelens main.cpp)
 kinelens_configure(kinelens widgets)
 target_link_libraries(kinelens PRIVATE kinelens_cli kinelens_window)
-add_dependencies(kinelens kinelens_codecs kinelens_dis kinelens_engine ${example_plugins})
+add_dependencies(kinelens kinelens_codecs kinelens_dis kinelens_engine kinelens_pose ${example_plugins})

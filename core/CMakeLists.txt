@@ -42,6 +42,7 @@ kinelens_library(kinelens_core
     events/event_graph.cpp
     events/event_pictures.cpp
     events/event_recorder.cpp
+    events/event_sensor.cpp
     events/event_stream.cpp
     events/event_summary.cpp
     events/graph_recipe.cpp
@@ -67,10 +68,14 @@ kinelens_library(kinelens_core
     runs/run_results.cpp
     runs/table.cpp
     skeleton/body_parts.cpp
+    skeleton/conversion.cpp
+    skeleton/corrections.cpp
+    skeleton/kept_sightings.cpp
     skeleton/layout.cpp
     skeleton/picture_placing.cpp
     skeleton/recorded_skeletons.cpp
     skeleton/skeleton_stream.cpp
+    skeleton/track_report.cpp
     skeleton/tracking.cpp
     skeleton/upright.cpp
     store/array_store.cpp

@@ -127,9 +127,14 @@ void Catalog::applyTo(Clip& clip, const Change& change) const {
         std::tie(clip.note, clip.fields) = std::pair(state[u"note"].toString(), state[u"fields"].toObject());
     if (change.topic == Topic::Placement)
         for (StreamInfo& stream : clip.streams)
-            if (stream.role == change.key)
+            if (stream.role == change.key || stream.madeFrom() == change.key)
                 std::tie(stream.offsetUs, stream.rate) =
                     std::pair(state[u"offset_us"].toInteger(), state[u"rate"].toDouble());
+    if (change.topic == Topic::Tracks)
+        for (StreamInfo& stream : clip.streams) {
+            stream.corrections.remove(change.key);
+            if (state[u"stream"] == stream.role) stream.corrections[change.key] = state;
+        }
     if (change.topic != Topic::Interval) return;
     clip.intervals.removeIf([&](const Interval& interval) { return interval.id == change.key; });
     if (state.isEmpty()) return;

@@ -27,8 +27,13 @@ struct StreamInfo {
     qint64 durationUs = 0;
     QString arraysFile; ///< In the project's arrays/.
     QString arraysGroup;
-    QJsonObject details;    ///< What the stream's kind needs to open it.
-    std::optional<Cut> cut; ///< The part of it that opens, for a piece of a clip.
+    QJsonObject details;     ///< What the stream's kind needs to open it.
+    std::optional<Cut> cut;  ///< The part of it that opens, for a piece of a clip.
+    QJsonObject corrections; ///< By their ids.
+
+    /// The role of the video that it was worked out from, whose clock it shares. Empty for a recording.
+    QString madeFrom() const { return details[u"made_from"].toString(); }
+    bool isSimulated() const { return details[u"simulated"].toBool(); }
 
     qint64 toClipTime(qint64 streamUs) const { return offsetUs + qRound64(static_cast<double>(streamUs) / rate); }
     qint64 toStreamTime(qint64 clipUs) const { return qRound64(static_cast<double>(clipUs - offsetUs) * rate); }

@@ -7,8 +7,8 @@
 namespace kinelens {
 namespace {
 
-const QStringList topicNames{u"class"_s,   u"field"_s,    u"label"_s,     u"proposal"_s,
-                             u"remarks"_s, u"interval"_s, u"placement"_s, u"dispute"_s};
+const QStringList topicNames{u"class"_s,    u"field"_s,     u"label"_s,   u"proposal"_s, u"remarks"_s,
+                             u"interval"_s, u"placement"_s, u"dispute"_s, u"tracks"_s};
 
 QJsonObject withoutEmpty(QJsonObject json) {
     for (const QString& key : json.keys())

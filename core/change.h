@@ -14,6 +14,7 @@ enum class Topic : quint8 {
     Interval,  ///< The key is its id.
     Placement, ///< Of a stream on its clip's clock. The key is its role.
     Dispute,   ///< With another copy of the project. The key is the id of that copy's edit.
+    Tracks,    ///< One correction of a skeleton stream. The key is its id.
 };
 
 QString nameOf(Topic topic);

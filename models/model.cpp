@@ -51,14 +51,26 @@ QStringList presetNames() {
     return {u"quick"_s, u"paper"_s, u"best"_s};
 }
 
-QStringList Model::kindsFor(const QString& input) const {
-    return streamKinds().find(input) != nullptr ? QStringList{input, streamKind} : QStringList{streamKind};
+const StreamInfo* Model::streamOf(const Clip& clip, const QString& input) const {
+    if (guides.contains(input) && guideOf(clip, input) == nullptr) return nullptr;
+    const StreamInfo* readyMade = clip.stream(input);
+    return readyMade != nullptr ? readyMade : clip.stream(streamKind);
 }
 
-const StreamInfo* Model::streamOf(const Clip& clip, const QString& input) const {
-    for (const QString& kind : kindsFor(input))
-        if (const StreamInfo* stream = clip.stream(kind)) return stream;
-    return nullptr;
+const StreamInfo* Model::guideOf(const Clip& clip, const QString& input) const {
+    const StreamInfo* own = clip.stream(streamKind);
+    return own != nullptr && guides.contains(input) ? guides[input].find(*own, clip.streams) : nullptr;
+}
+
+QString Model::needs(const QString& input) const {
+    return streamKinds().get(streamKind).noun + (guides.contains(input) ? u" and "_s + guides[input].noun : QString());
+}
+
+std::shared_ptr<const Stream> Model::open(const Clip& clip, const QString& input, const StreamOpener& opener) const {
+    const StreamInfo* own = streamOf(clip, input);
+    if (own == nullptr) fail(u"It lacks %1."_s.arg(needs(input)));
+    const StreamInfo* guide = guideOf(clip, input);
+    return guide != nullptr ? guides[input].open(*own, *guide, opener) : opener(*own);
 }
 
 QList<Setting> Model::settings() const {

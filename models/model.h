@@ -13,6 +13,18 @@ struct PartRecipe {
     double weight = 0; ///< In the fusion.
 };
 
+using StreamOpener = std::function<std::shared_ptr<const Stream>(const StreamInfo&)>;
+
+/// A second stream, which tells an input where to look in the model's own.
+struct Guide {
+    QString kind;
+    QString noun;
+    /// Null if the clip has none.
+    std::function<const StreamInfo*(const StreamInfo& own, const QList<StreamInfo>& all)> find;
+    std::function<std::shared_ptr<const Stream>(const StreamInfo& own, const StreamInfo& guide, const StreamOpener&)>
+        open;
+};
+
 /// A model's declaration. Nothing here loads LibTorch.
 struct Model {
     QString name;
@@ -31,11 +43,16 @@ struct Model {
     std::function<std::optional<PartRecipe>(const Recipe& whole)> firstStage;
     /// A preset's values, for a model that has no file in resources/presets.
     std::function<QJsonObject(const QString& preset)> ownPresets;
+    QMap<QString, Guide> guides; ///< For the inputs that need one.
 
-    /// The kinds of stream that it can take, best first: an input is also read ready-made from a stream of its name.
-    QStringList kindsFor(const QString& input) const;
-    /// Null if the clip has none of those.
+    /// Null if the clip lacks what the input needs. An input is also read ready-made from a stream of its name.
     const StreamInfo* streamOf(const Clip& clip, const QString& input) const;
+    /// Null unless the input needs one, and the clip has it.
+    const StreamInfo* guideOf(const Clip& clip, const QString& input) const;
+    /// As in "a clip with ...".
+    QString needs(const QString& input) const;
+    /// What the pipeline takes. Throws if the clip lacks it.
+    std::shared_ptr<const Stream> open(const Clip& clip, const QString& input, const StreamOpener& opener) const;
 
     QList<Setting> settings() const;
     Setting setting(const QString& settingName) const;

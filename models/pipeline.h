@@ -35,6 +35,8 @@ public:
     virtual engine::NetworkSpec network(qsizetype classes) const = 0;
     /// Why a stream with these details cannot go in, or nothing if it can.
     virtual QString objection(const QJsonObject& streamDetails) const = 0;
+    /// What has to be made up for such a stream to go in, if anything.
+    virtual QString invention(const QJsonObject& /*streamDetails*/) const { return {}; }
     virtual std::shared_ptr<const Sample> prepare(const Stream& stream) const = 0;
     virtual NamedArrays collate(std::span<const Showing> batch) const = 0;
     /// From the network's outputs for a batch of this one sample: for all layers together, then for each.

@@ -3,7 +3,7 @@ set(package_folder lib/cmake/Kinelens)
 set(doc_folder share/doc/kinelens)
 set(plugins ${PROJECT_SOURCE_DIR}/plugins)
 
-install(TARGETS kinelens kinelens_codecs kinelens_dis kinelens_engine
+install(TARGETS kinelens kinelens_codecs kinelens_dis kinelens_engine kinelens_pose
     RUNTIME DESTINATION bin LIBRARY DESTINATION ${module_folder} ARCHIVE DESTINATION ${module_folder} EXCLUDE_FROM_ALL)
 install(TARGETS ${example_plugins} DESTINATION ${plugin_folder})
 

@@ -12,6 +12,9 @@ set(patterns
     ${qt_plugins}/platforminputcontexts/lib{compose,ibus}*.so
     ${qt_plugins}/platformthemes/libqxdgdesktopportal.so
     lib/libmkl_{core,def,mc3,avx2,avx512,avx10,intel_lp64,intel_thread,gnu_thread,vml_*}.so.*
+    lib/libopenvino_{onnx,tensorflow_lite}_frontend.so.????
+    lib/openvino-*/libopenvino_*_cpu_plugin.so
+    lib/libtbb{malloc,bind*}.so.?
     lib/lib{ssl,crypto,EGL,GL,GLX,OpenGL}.so.?
     lib/lib{cudnn*,nvrtc*}.so.*
     lib/libcaffe2_nvrtc.so)

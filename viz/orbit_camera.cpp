@@ -51,9 +51,17 @@ void OrbitCamera::orbit(QPointF movement) {
     apply();
 }
 
+QVector3D OrbitCamera::across(QPointF movement) const {
+    return orientation(view_.azimuthDegrees, view_.elevationDegrees) * QVector3D(movement) * 2 * radius() /
+           view_.magnification;
+}
+
+QVector3D OrbitCamera::pointAt(QPointF fromCentre) const {
+    return centre_ + view_.offset - across(fromCentre);
+}
+
 void OrbitCamera::pan(QPointF movement) {
-    view_.offset += orientation(view_.azimuthDegrees, view_.elevationDegrees) * QVector3D(movement) * 2 * radius() /
-                    view_.magnification;
+    view_.offset += across(movement);
     apply();
 }
 

@@ -25,6 +25,8 @@ public:
     /// Movements are shares of the view's height.
     void orbit(QPointF movement);
     void pan(QPointF movement);
+    /// What lies that far from the view's centre, at the subject's distance.
+    QVector3D pointAt(QPointF fromCentre) const;
     void zoom(double factor);
     void reset();
 
@@ -38,6 +40,8 @@ private:
 
     /// Half of the height that the view covers at the subject.
     float radius() const { return static_cast<float>(std::max(reach_.height(), reach_.width() / aspect_)); }
+    /// How far a movement in the view reaches at the subject.
+    QVector3D across(QPointF movement) const;
     void apply() const;
 
     vtkRenderer* renderer_;

@@ -10,6 +10,19 @@ class vtkRenderWindow;
 
 namespace kinelens {
 
+/// A joint that can be dragged over a picture.
+struct Grip {
+    qsizetype frame = 0; ///< Of the skeleton.
+    qsizetype person = 0;
+    int joint = 0;
+    QPointF place; ///< In shares of the picture.
+    QSizeF units;  ///< The picture's size, as the skeleton measures it.
+
+    /// With no depth.
+    QVector3D asRecorded() const { return QVector3D(QPointF(place.x() * units.width(), place.y() * units.height())); }
+    bool operator==(const Grip&) const = default;
+};
+
 /// A span of a stream, read and ready to draw.
 class SceneContent {
 public:
@@ -18,6 +31,7 @@ public:
     QString caption;
     QJsonObject used;        ///< The value that it took for each slider.
     bool unfinished = false; ///< Its kind's finish() has work to do, after which it is loaded again.
+    std::vector<Grip> grips;
 };
 
 enum class FlowStyle : quint8 { Hidden, Wheel, Arrows, Input };
@@ -45,6 +59,7 @@ struct SceneRequest {
     std::shared_ptr<const Stream>
         companion; ///< The clip's stream of the kind that is drawn with this one, if it has one.
     qint64 companionUs = 0;
+    std::optional<Grip> dragged;
 
     bool operator==(const SceneRequest&) const = default;
 };
@@ -70,6 +85,9 @@ public:
     virtual void setSize(QSize size, double pixelRatio) = 0;
     /// For a picture, the pixels along its long side that would show at this size and zoom.
     virtual int detail() const { return 0; }
+    /// For a picture, what lies at a point, in shares of the picture. The point is from the view's centre, in its
+    /// heights.
+    virtual QPointF placeAt(QPointF /*fromCentre*/) const { return {}; }
 };
 
 /// A value of SceneRequest::moved.

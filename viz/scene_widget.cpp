@@ -49,7 +49,9 @@ bool SceneWidget::event(QEvent* event) {
         change().setColours(palette().color(QPalette::Base), palette().color(QPalette::Text));
     if (event->type() == QEvent::Resize || event->type() == QEvent::DevicePixelRatioChange)
         change().setSize(size().expandedTo({8, 8}), devicePixelRatio());
-    return QWidget::event(event);
+    const bool isDrag = event->type() == QEvent::MouseButtonPress || event->type() == QEvent::MouseMove ||
+                        event->type() == QEvent::MouseButtonRelease;
+    return (isDrag && onMouse && onMouse(dynamic_cast<const QMouseEvent&>(*event))) || QWidget::event(event);
 }
 
 void SceneWidget::mousePressEvent(QMouseEvent* event) {

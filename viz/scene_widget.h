@@ -24,6 +24,10 @@ public:
     bool isDrawn() const { return !drawingIsDue_; }
     /// Called before each drawing, which may need more detail than was loaded.
     std::function<void()> onChange;
+    /// Hears of presses, drags and releases first, and returns whether it took them.
+    std::function<bool(const QMouseEvent&)> onMouse;
+    /// Scene::placeAt, for a point of the widget.
+    QPointF placeAt(QPointF point) const { return scene_->placeAt((point - QRectF(rect()).center()) / height()); }
 
 protected:
     bool event(QEvent* event) override;

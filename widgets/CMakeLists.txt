@@ -40,6 +40,7 @@ kinelens_widgets_library(kinelens_widgets
     dialogs/command_palette.cpp
     dialogs/dialog_form.cpp
     dialogs/export_dialog.cpp
+    dialogs/from_video_dialogs.cpp
     dialogs/fuse_dialog.cpp
     dialogs/hardware_row.cpp
     dialogs/import_dialog.cpp
@@ -79,6 +80,8 @@ kinelens_widgets_library(kinelens_widgets
     state/playhead.cpp
     state/sound_player.cpp
     state/thumbnails.cpp
+    tracks/track_rows.cpp
+    tracks/tracks_panel.cpp
     why/area_pad.cpp
     why/findings_panel.cpp
     why/probe_panel.cpp

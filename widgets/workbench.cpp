@@ -5,6 +5,7 @@
 #include "widgets/annotate/progress_line.h"
 #include "widgets/annotate/tier_panel.h"
 #include "widgets/dialogs/export_dialog.h"
+#include "widgets/dialogs/from_video_dialogs.h"
 #include "widgets/dialogs/fuse_dialog.h"
 #include "widgets/dialogs/sweep_dialog.h"
 #include "widgets/dialogs/sweep_results.h"
@@ -17,6 +18,7 @@
 #include "widgets/panels/results_panels.h"
 #include "widgets/panels/run_bar.h"
 #include "widgets/reviewing.h"
+#include "widgets/tracks/tracks_panel.h"
 #include "widgets/why/findings_panel.h"
 #include "widgets/why/probe_panel.h"
 
@@ -60,6 +62,8 @@ Workbench::Workbench(const QString& folder, const Commands& commands, QAction* i
     commands.add(u"Run"_s, u"Fuse runs…"_s, {Qt::CTRL | Qt::Key_U}, this, [this] { ask<FuseDialog>(); });
     commands.add(u"Run"_s, u"Sweep…"_s, {Qt::CTRL | Qt::Key_R}, this, [this] { ask<SweepDialog>(); });
     commands.add(u"Run"_s, u"Sweep results"_s, {}, this, [this] { showSweep({}); });
+    commands.add(u"Run"_s, u"Simulate events from videos…"_s, {}, this,
+                 [this] { (new SimulationDialog(project_, work_, current_.id(), this))->open(); });
     commands.add(u"Run"_s, u"Import runs from a cluster…"_s, {}, this, [this] {
         const QString exported =
             QFileDialog::getExistingDirectory(this, u"The folder that was exported for the cluster"_s);
@@ -130,7 +134,8 @@ QWidget* Workbench::makePanels(const Commands& commands, QTabBar* workspaces) {
              {u"Inspect"_s, split(Qt::Horizontal, {{accuracy, 31}, {confusion, 30}, {new CurvesPanel(project_), 22}})},
              {u"Annotate"_s, tiers},
              {u"Grid"_s, new ClipGrid(project_, *browser)},
-             {u"Why"_s, why}} +
+             {u"Why"_s, why},
+             {u"Tracks"_s, new TracksPanel(editor_, work_, commands)}} +
              pluginPages(project_, *reviewing)) {
         const int index = workspaces->addTab(name);
         lower->addWidget(page);

@@ -1,5 +1,7 @@
 #include "actions/annotations/describe.h"
 
+#include "core/skeleton/corrections.h"
+
 #include <QDateTime>
 
 namespace kinelens {
@@ -29,6 +31,7 @@ QString describeState(const Change& change, const Catalog& catalog) {
     if (change.topic == Topic::Field)
         parts << change.key << change.field().type << change.field().choices.join(u" or ");
     if (change.topic == Topic::Dispute) parts << u"open"_s;
+    if (change.topic == Topic::Tracks) parts << Correction::fromJson(state).describe();
     if (change.topic == Topic::Placement) {
         parts << change.key + u" from "_s + clockText(state[u"offset_us"].toInteger());
         if (const double rate = state[u"rate"].toDouble(); rate != 1)

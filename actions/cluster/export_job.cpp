@@ -45,7 +45,8 @@ public:
             clips << &catalog_.clip(sample.wholeClip());
         for (const Recipe& recipe : std::as_const(readers))
             for (const Clip* clip : std::as_const(clips))
-                if (const StreamInfo* stream = modelOf(recipe).streamOf(*clip, recipe.input)) streams_ << stream;
+                streams_ << modelOf(recipe).streamOf(*clip, recipe.input)
+                         << modelOf(recipe).guideOf(*clip, recipe.input);
         queries_ << record.recipe.where << record.recipe.test << record.recipe.validation;
         addStored(record.recipe.teacher);
         addStored(record.recipe.init);

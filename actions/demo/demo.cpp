@@ -3,7 +3,10 @@
 #include "actions/demo/synthetic_camera.h"
 #include "actions/demo/synthetic_events.h"
 #include "actions/export.h"
+#include "actions/fuse.h"
 #include "actions/import/import.h"
+#include "actions/report.h"
+#include "actions/train/train.h"
 #include "core/files.h"
 #include "core/parallel.h"
 #include "importers/skeleton/ntu.h"
@@ -42,6 +45,11 @@ Take takeNamed(SyntheticAction named, int subject, int take) {
     return {.named = named, .subject = subject, .take = take, .performed = named};
 }
 
+Prop propOf(SyntheticAction action) {
+    if (action == Writing) return Prop::Pen;
+    return action == Phone ? Prop::Phone : Prop::None;
+}
+
 QPointF inVideo(QVector3D point) {
     const QPointF pixel = inPicture(point, syntheticVideoSize);
     return {pixel.x() / syntheticVideoSize.width(), pixel.y() / syntheticVideoSize.height()};
@@ -77,7 +85,7 @@ void writeSyntheticRecordings(const QString& folder, int subjects, int takes, Jo
             if (const QString file = path + u".aedat4"_s; filmed.events && !QFileInfo::exists(file))
                 convert(filmEvents(performance, subject * count + index), file, {});
             if (const QString file = path + u".mp4"_s; filmed.video && !QFileInfo::exists(file))
-                writeFile(file, filmVideo(performance, subject));
+                writeFile(file, filmVideo(performance, subject, propOf(take.performed), isLeftHanded(subject)));
         });
     }
 }
@@ -127,6 +135,39 @@ QList<TrainRequest> demoRuns() {
              .resume = true},
             {.run = u"teacher"_s, .model = u"aagcn"_s, .settings = small, .resume = true},
             {.run = u"student"_s, .model = u"agcnnet"_s, .teacher = u"teacher"_s, .settings = small, .resume = true}};
+}
+
+QString addDemoHands(const Project& project, JobContext& job) {
+    const QString student = demoRuns().last().run, hands = u"hands"_s, fusion = student + u'+' + hands;
+    // From random weights, so that the demo needs no network.
+    train(project,
+          {.run = hands,
+           .model = u"lrdcn"_s,
+           .input = u"hands"_s,
+           .settings = {{u"weights"_s, u"random"_s},
+                        {u"side"_s, u"64"_s},
+                        {u"window"_s, u"4"_s},
+                        {u"step"_s, u"12"_s},
+                        {u"hidden"_s, u"64"_s}},
+           .resume = true},
+          job);
+    if (!StoredRun::find(project, fusion))
+        fuse(project, {.run = fusion, .parts = weighRuns({student, hands}, {})}, job);
+    const auto mixedUpBy = [&](const QString& run) {
+        const Evaluation evaluation = report(project, run).evaluation;
+        const auto placeOf = [&](SyntheticAction action) {
+            const QString name = datasets().get(u"synthetic"_s).classNames.at(static_cast<int>(action));
+            return std::ranges::find(evaluation.classes, name,
+                                     [](const auto& entry) { return entry.actionClass.name; }) -
+                   evaluation.classes.begin();
+        };
+        const qsizetype writing = placeOf(Writing), phone = placeOf(Phone);
+        return std::max(writing, phone) < evaluation.classes.size()
+                   ? evaluation.confusion[writing][phone] + evaluation.confusion[phone][writing]
+                   : 0;
+    };
+    return u"A skeleton shows no pen or phone. On these synthetic clips the student mixes the two up in %1, and the run %2, which also sees the hands, in %3."_s
+        .arg(counted(mixedUpBy(student), u"test clip"_s), inQuotes(fusion), QString::number(mixedUpBy(fusion)));
 }
 
 QString demoHint(const Evaluation& evaluation) {

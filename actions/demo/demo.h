@@ -30,6 +30,10 @@ void importDemoData(const Project& project, JobContext& job);
 /// A model of the events, the teacher, then the student. Each resumes, so the demo can be stopped and run again.
 QList<TrainRequest> demoRuns();
 
+/// Trains a small model of the pictures around the wrists and fuses it with the student, as far as that is still to do.
+/// Says how often each takes writing and the phone for each other.
+QString addDemoHands(const Project& project, JobContext& job);
+
 /// Says which class to look at first.
 QString demoHint(const Evaluation& evaluation);
 

@@ -123,7 +123,6 @@ Skeletons perform(SyntheticAction action, int subject, int take) {
     Random occasion{key(subject), key(action), key(take)};
 
     const float size = between(person, 0.9, 1.1);
-    const bool leftHanded = subject % 6 == 5;
     const Manner manner{.tempo = between(person, 0.85, 1.15) * between(occasion, 0.9, 1.1),
                         .phase = between(occasion, 0, 1),
                         .variant = between(occasion, 0, 1)};
@@ -150,7 +149,7 @@ Skeletons perform(SyntheticAction action, int subject, int take) {
             posture.hands.at(hand).wrist += handOffsets.at(hand);
             posture.hands.at(hand).pointing += pointingOffsets.at(hand);
         }
-        std::vector<QVector3D> joints = jointsOf(posture, leftHanded);
+        std::vector<QVector3D> joints = jointsOf(posture, isLeftHanded(subject));
         record(joints, size, turn, place, occasion);
         skeletons.points.append_range(joints);
     }

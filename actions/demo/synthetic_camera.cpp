@@ -24,6 +24,30 @@ QImage drawRoom(Random& random) {
     return room;
 }
 
+/// A pad or a phone lies in the other hand, and a pen is in the leading one.
+void drawProp(QImage& picture, const Skeletons& performance, qsizetype frame, Prop prop, bool leftHanded) {
+    const auto hand = [&](bool left) {
+        return performance.pose(frame, 0)[performance.layout->joints.indexOf(left ? u"left hand"_s : u"right hand"_s)];
+    };
+    QPainter painter(&picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const auto drawSlab = [&](QVector3D half, QRgb colour) {
+        const QVector3D centre = hand(!leftHanded) + QVector3D(0, 0.02F, 0);
+        painter.fillRect(QRectF(inPicture(centre + half, picture.size()), inPicture(centre - half, picture.size())),
+                         QColor(colour));
+    };
+    if (prop == Prop::Phone) {
+        drawSlab({0.042F, 0.078F, 0}, 0x14161A);
+        drawSlab({0.028F, 0.058F, 0}, 0x3FB6F2);
+    }
+    if (prop != Prop::Pen) return;
+    drawSlab({0.07F, 0.045F, 0}, 0xFAFAF2);
+    const QVector3D slant(leftHanded ? -0.03F : 0.03F, 0.05F, 0);
+    painter.setPen(QPen(QColor(0xD92B1F), 1.4 * picture.height() / usualHeight, Qt::SolidLine, Qt::RoundCap));
+    painter.drawLine(inPicture(hand(leftHanded) - 0.6F * slant, picture.size()),
+                     inPicture(hand(leftHanded) + 2 * slant, picture.size()));
+}
+
 } // namespace
 
 QPointF inPicture(QVector3D point, QSize picture) {
@@ -46,13 +70,14 @@ void drawBody(QImage& picture, const Skeletons& performance, qsizetype frame, QR
         }
 }
 
-QByteArray filmVideo(const Skeletons& performance, std::uint64_t seed) {
+QByteArray filmVideo(const Skeletons& performance, std::uint64_t seed, Prop prop, bool leftHanded) {
     Random random{seed};
     const QImage room = drawRoom(random);
     const QRgb clothes = QColor::fromHsv(static_cast<int>(random.below(360)), 150, 200).rgb();
     return loadCodecs().encode(performance.frames(), 30, [&](qsizetype frame) {
         QImage picture = room;
         drawBody(picture, performance, frame, clothes, 0xEED9C4);
+        drawProp(picture, performance, frame, prop, leftHanded);
         return picture;
     });
 }

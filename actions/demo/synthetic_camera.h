@@ -14,7 +14,10 @@ void drawBody(QImage& picture, const Skeletons& performance, qsizetype frame, QR
 
 inline constexpr QSize syntheticVideoSize(240, 180);
 
+/// What the hands hold, which no skeleton shows.
+enum class Prop : quint8 { None, Pen, Phone };
+
 /// An MP4 file of a synthetic performance, at 30 frames a second. The room and the clothes follow from the seed.
-QByteArray filmVideo(const Skeletons& performance, std::uint64_t seed);
+QByteArray filmVideo(const Skeletons& performance, std::uint64_t seed, Prop prop = Prop::None, bool leftHanded = false);
 
 } // namespace kinelens

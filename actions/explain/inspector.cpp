@@ -15,19 +15,17 @@ void Inspector::load(const Project& project, const StoredRun& run, const Clip& c
     }
     ensemble_->followClasses(project);
     QString key = clip.id;
-    QList<Ensemble::Input> inputs;
     for (const StreamInfo& stream : clip.streams) {
-        inputs << Ensemble::Input{stream, [&] { return project.openStream(stream); }};
         const Cut cut = stream.cut.value_or(Cut());
         key += u" %1 %2 %3 %4 %5 "_s.arg(stream.offsetUs)
                    .arg(stream.rate)
                    .arg(cut.beginUs)
                    .arg(cut.endUs)
                    .arg(cut.person) +
-               stream.role;
+               stream.role + stream.arraysFile + stream.corrections.keys().join(u' ');
     }
     if (key == clipKey_) return;
-    prepared_ = ensemble_->prepare(inputs, job);
+    prepared_ = ensemble_->prepare(clip, openerOf(project), job);
     clipKey_ = key;
 }
 

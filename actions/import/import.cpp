@@ -347,16 +347,20 @@ QString ImportResult::summary() const {
     return text;
 }
 
-ImportResult importFiles(const Project& project, const FoundFiles& found, JobContext& job) {
-    // Two imports at once could give one id to two recordings.
-    QLockFile lock(project.folder() + u"/import.lock"_s);
-    lock.setStaleLockTime(0);
-    while (!lock.tryLock(std::chrono::milliseconds(200))) {
-        if (lock.error() != QLockFile::LockFailedError) fail(u"Cannot write in %1."_s.arg(project.folder()));
+std::unique_ptr<QLockFile> waitForImports(const Project& project, JobContext& job) {
+    auto lock = std::make_unique<QLockFile>(project.folder() + u"/import.lock"_s);
+    lock->setStaleLockTime(0);
+    while (!lock->tryLock(std::chrono::milliseconds(200))) {
+        if (lock->error() != QLockFile::LockFailedError) fail(u"Cannot write in %1."_s.arg(project.folder()));
         job.report({.stage = u"Waiting for another import"_s});
         job.stopIfCancelled();
     }
     project.arrays().removeUnfinished();
+    return lock;
+}
+
+ImportResult importFiles(const Project& project, const FoundFiles& found, JobContext& job) {
+    const auto lock = waitForImports(project, job);
     ImportResult result = Import(project, found, job).run(found.files);
     importAnnotations(project, found, result, job);
     noteWhatWasLeft(found, job);

@@ -3,6 +3,8 @@
 #include "actions/import/find_files.h"
 #include "core/store/project.h"
 
+#include <QLockFile>
+
 namespace kinelens {
 
 struct ImportResult {
@@ -36,5 +38,8 @@ struct ReadFile {
 /// Reads the named clip of a file or folder, or else its first, with no project. Errors name the file.
 ReadFile readRecording(const QString& path, const ReadOptions& options = {}, const QString& clip = {},
                        const ReadContext& context = {});
+
+/// Two imports at once could give one id to two recordings, and clear away each other's growing arrays.
+std::unique_ptr<QLockFile> waitForImports(const Project& project, JobContext& job);
 
 } // namespace kinelens

@@ -1,6 +1,6 @@
 #include "actions/train/fine_tuning.h"
 
-#include "actions/train/hub.h"
+#include "actions/hub.h"
 #include "core/files.h"
 #include "importers/containers/torch_file.h"
 
@@ -71,7 +71,9 @@ QString carriedWeights(const Project& project, const QString& source) {
 QString pretrainedFile(const Project& project, const QString& source, JobContext& job) {
     if (QFileInfo::exists(carriedWeights(project, source))) return carriedWeights(project, source);
     if (QFileInfo(source).isDir()) return weightsFileIn(source);
-    return !QFileInfo::exists(source) && isHubName(source) ? fetchFromHub(source, job) : source;
+    return !QFileInfo::exists(source) && isHubName(source)
+               ? fetchFromHub(source, u"give the file as the setting weights. Nothing was trained"_s, job)
+               : source;
 }
 
 void startFromPretrained(const Project& project, LoadedModel& model, JobContext& job) {

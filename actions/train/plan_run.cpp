@@ -1,11 +1,14 @@
 #include "actions/train/plan_run.h"
 
+#include "actions/loaded_model.h"
 #include "actions/train/interval_samples.h"
 #include "core/base/random.h"
 #include "core/change.h"
+#include "core/events/event_stream.h"
 #include "core/pieces.h"
 #include "core/query/clip_fields.h"
 #include "core/store/run_store.h"
+#include "core/video/video_stream.h"
 #include "models/model.h"
 
 #include <QSet>
@@ -52,18 +55,36 @@ Recipe recipeFor(const TrainRequest& request, const std::optional<RunRecord>& pa
     return recipe;
 }
 
-QList<const Clip*> trainableClips(const Catalog& catalog, Recipe& recipe) {
+/// Where a stream that clips lack can be made of their videos.
+QString remedyFor(const Model& model, const QList<const Clip*>& lacking) {
+    if (std::ranges::none_of(lacking, [](const Clip* clip) { return clip->stream(videoKindName) != nullptr; }))
+        return {};
+    return model.streamKind == eventsKindName ? u" Events can be simulated from videos (simulate-events)."_s
+                                              : u" Skeletons can be found in videos (pose)."_s;
+}
+
+QList<const Clip*> trainableClips(const Catalog& catalog, RunRecord& record) {
+    Recipe& recipe = record.recipe;
     const Model& model = models().get(recipe.model);
-    const QString& noun = streamKinds().get(model.streamKind).noun;
+    const QString noun = model.needs(recipe.input);
     QList<const Clip*> clips = selectClips(catalog, recipe.where);
-    clips.removeIf([&](const Clip* clip) { return model.streamOf(*clip, recipe.input) == nullptr; });
+    const auto lacks = [&](const Clip* clip) { return model.streamOf(*clip, recipe.input) == nullptr; };
+    const QList<const Clip*> lacking = clips | std::views::filter(lacks) | std::ranges::to<QList>();
+    clips.removeIf(lacks);
     if (!clips.isEmpty()) chooseSamples(recipe, clips);
     clips.removeIf([&](const Clip* clip) {
         return recipe.samples.isEmpty() ? clip->label.isEmpty() : labelledPieces(*clip, recipe.tier).isEmpty();
     });
     if (clips.isEmpty())
-        refuse(recipe.where.isEmpty() ? u"The project has no labelled clip with %1."_s.arg(noun)
-                                      : u"No labelled clip with %1 matches %2."_s.arg(noun, inQuotes(recipe.where)));
+        refuse((recipe.where.isEmpty() ? u"The project has no labelled clip with %1."_s.arg(noun)
+                                       : u"No labelled clip with %1 matches %2."_s.arg(noun, inQuotes(recipe.where))) +
+               remedyFor(model, lacking));
+    QStringList left;
+    for (const Clip* clip : lacking)
+        if (!clip->label.isEmpty()) left << clip->id;
+    if (!left.isEmpty())
+        record.notes << u"Left out %1 without %2, which the accuracy does not count: %3."_s.arg(
+            counted(left.size(), u"labelled clip"_s), noun, someOf(left));
     return clips;
 }
 
@@ -181,7 +202,7 @@ void checkTakes(const QString& runName, const RunRecord& run, const QList<const 
     for (const Clip* clip : clips) {
         const StreamInfo* stream = model.streamOf(*clip, run.recipe.input);
         const QString objection = stream != nullptr ? pipeline->objection(stream->details)
-                                                    : u"It lacks %1."_s.arg(streamKinds().get(model.streamKind).noun);
+                                                    : u"It lacks %1."_s.arg(model.needs(run.recipe.input));
         if (!objection.isEmpty())
             refuse(u"The run %1 cannot take the clip %2. %3"_s.arg(inQuotes(runName), inQuotes(clip->id), objection));
     }
@@ -236,8 +257,8 @@ RunPlan planRun(const Project& project, const Catalog& catalog, const TrainReque
     if (!request.init.isEmpty()) parent = StoredRun::getFinished(project, request.init).record();
 
     RunRecord record{.recipe = recipeFor(request, parent)};
-    QList<const Clip*> clips = trainableClips(catalog, record.recipe);
-    record.notes = leaveOutMissing(project, clips, record.recipe);
+    QList<const Clip*> clips = trainableClips(catalog, record);
+    record.notes << leaveOutMissing(project, clips, record.recipe);
     auto [samples, chosen] = record.isOfIntervals()
                                  ? intervalSamples(project, catalog, clips, record.recipe)
                                  : IntervalSamples{catalog, chooseSplit(project, catalog, clips, record.recipe)};
@@ -258,6 +279,7 @@ RunPlan planRun(const Project& project, const Catalog& catalog, const TrainReque
         streams << model.streamOf(*clip, record.recipe.input);
     record.inputShape = parent ? parent->inputShape : model.measure(streams, record.recipe.settings);
     checkTakes(orElse(request.init, request.run), record, clips);
+    record.notes << inventionsFor(*model.makePipeline(record.recipe, record.inputShape), record.recipe, clips);
     if (!request.teacher.isEmpty()) checkTeacher(project, record, clips);
     planParts(project, request.run, record);
     if (record.recipe.settings.value(u"weights") == u"random"_s)

@@ -91,6 +91,7 @@ public:
     void run() {
         restore();
         trainingSet_.preload();
+        if (teacherSet_) teacherSet_->preload();
         const qint64 steps = epochs_ * trainer_->stepsPerEpoch();
         QElapsedTimer sinceCheckpoint;
         sinceCheckpoint.start();

@@ -28,8 +28,8 @@ void describe(Options& options, QStringList& windowPaths) {
     });
     texts(&app, "paths", windowPaths, "")->group("");
     for (const auto addSome :
-         {addFileCommands, addClipCommands, addAnnotationCommands, addReviewCommands, addTrainCommand, addSweepCommand,
-          addRunCommands, addImportsOfRuns, addStudyCommands, addRenderCommand, addPluginsCommand})
+         {addFileCommands, addClipCommands, addPoseCommands, addAnnotationCommands, addReviewCommands, addTrainCommand,
+          addSweepCommand, addRunCommands, addImportsOfRuns, addStudyCommands, addRenderCommand, addPluginsCommand})
         addSome(options);
 }
 

@@ -5,6 +5,8 @@
 #include "actions/findings/faults.h"
 #include "actions/findings/study.h"
 #include "actions/flow.h"
+#include "actions/from_video/pose.h"
+#include "actions/from_video/simulate_events.h"
 #include "actions/hardware.h"
 #include "actions/import/find_files.h"
 #include "actions/sweep/sweep_plan.h"
@@ -39,6 +41,13 @@ struct StudyArguments {
     bool withNearest = false, graph = false, trails = false, dark = false;
 };
 
+struct TrackArguments {
+    std::vector<int> swapped, joined;
+    std::optional<int> deleted, main, filled;
+    QStringList moved;
+    std::optional<qint64> from, to;
+};
+
 /// Everything that can be typed. Each command reads its own part.
 struct Arguments {
     QStringList call; ///< As it was typed.
@@ -55,6 +64,10 @@ struct Arguments {
     std::optional<double> toSeconds;
     ExportRequest exporting;
     FlowRequest flow;
+    PoseOptions pose;
+    SimulatedCamera camera;
+    bool again = false;
+    TrackArguments tracks;
     QString where;
     QString clip;
     QString className;
@@ -81,6 +94,10 @@ ExitCode exportCommand(const Arguments& arguments);
 ExitCode importCommand(const Arguments& arguments);
 ExitCode listCommand(const Arguments& arguments);
 ExitCode labelCommand(const Arguments& arguments);
+
+ExitCode poseCommand(const Arguments& arguments);
+ExitCode simulateEventsCommand(const Arguments& arguments);
+ExitCode tracksCommand(const Arguments& arguments);
 
 /// Makes a person's changes, and prints the edits that they became.
 ExitCode editAndPrint(const Project& project, const std::function<Changes(const Project&)>& changes, bool json,

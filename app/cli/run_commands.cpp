@@ -157,9 +157,10 @@ ExitCode runsCommand(const Arguments& arguments) {
 ExitCode predictCommand(const Arguments& arguments) {
     const Project project = Project::open(arguments.project);
     ConsoleJob job;
-    const Predictions all = arguments.files.isEmpty() ? predictClips(project, arguments.run, job, arguments.hardware)
-                                                      : predictFiles(project, arguments.run, arguments.files,
-                                                                     arguments.reading, job, arguments.hardware);
+    const Predictions all = arguments.files.isEmpty()
+                                ? predictClips(project, arguments.run, job, arguments.hardware)
+                                : predictFiles(project, arguments.run, arguments.files, arguments.reading, job,
+                                               arguments.hardware, arguments.pose);
     job.clearBar();
     for (const QString& problem : all.problems)
         printMessage(u"problem: "_s + problem);
@@ -196,8 +197,11 @@ ExitCode demoCommand(const Arguments& arguments) {
         job.note(u"The run %1 scores "_s.arg(inQuotes(request.run)) + last.evaluation.overall.describe() +
                  u" on synthetic clips."_s);
     }
+    const QString hands = addDemoHands(project, job);
+    job.clearBar();
     print(last, arguments.json);
     printMessage(demoHint(last.evaluation));
+    printMessage(hands);
     printMessage(u"To watch its mistakes, open %1 in the window."_s.arg(project.folder()));
     return ExitCode::Done;
 }

@@ -19,9 +19,17 @@ void trainAll(Workbench& workbench) {
     QObject::connect(&workbench.project(), &OpenProject::shownRunsChanged, tour, [&workbench, student, tour] {
         const ShownRun* shown = workbench.project().run();
         if (shown == nullptr || shown->run.name() != student.run || workbench.project().comparison() == nullptr) return;
-        workbench.banner().say(demoHint(shown->evaluation) +
-                               u" Click its bar, at the top of the chart below, to watch its mistakes. A few of these "
-                               u"synthetic clips are mislabelled on purpose: type the right name to mend one."_s);
+        const QString hint = demoHint(shown->evaluation) +
+                             u" Click its bar, at the top of the chart below, to watch its mistakes. A few of these "
+                             u"synthetic clips are mislabelled on purpose: type the right name to mend one."_s;
+        workbench.banner().say(hint);
+        workbench.project().start(Lane::Training, u"Train hands"_s, &workbench, addDemoHands,
+                                  [&workbench, hint](const Result<QString>& mended) {
+                                      workbench.project().refresh();
+                                      if (mended) workbench.banner().say(hint + u' ' + *mended);
+                                      if (!mended && !mended.error().cancelled)
+                                          workbench.banner().say(mended.error().message, Banner::Tone::Problem);
+                                  });
         tour->deleteLater();
     });
     workbench.work().startTraining(events);

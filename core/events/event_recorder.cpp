@@ -157,7 +157,7 @@ void EventRecorder::place(Event event) {
     latestUs_ = std::max(latestUs_, event.t);
     if (inOrder_ && event.t >= wanted().end + largestStepBackUs) throw Enough();
     if (event.t < wanted().begin || event.t >= wanted().end) return;
-    if (count_ == 0) begin(event.t);
+    if (frameRows_.empty()) startAt(event.t);
     reach(event.t);
     largestX_ = std::max(largestX_, event.x);
     largestY_ = std::max(largestY_, event.y);
@@ -165,7 +165,8 @@ void EventRecorder::place(Event event) {
     keep({&event, 1});
 }
 
-void EventRecorder::begin(std::int64_t time) {
+void EventRecorder::startAt(std::int64_t time) {
+    if (!startUs_) startUs_ = latestUs_ = time;
     firstUs_ = time;
     frameRows_ = {0};
 }

@@ -20,6 +20,8 @@ public:
 
     /// Before any event, if the file gives the size or a way up. An empty size is inferred from the events.
     void describe(QSize sensor, Orientation orientation = {});
+    /// Before any event, if the recording is to start earlier than its first.
+    void startAt(std::int64_t time);
     void add(std::span<const Event> events);
     void add(const Trigger& trigger);
     void add(const CameraFrame& frame);
@@ -40,7 +42,6 @@ private:
     /// One whose time leaps waits for the next, which tells a new time from a damaged one.
     void take(Event event);
     void place(Event event);
-    void begin(std::int64_t time);
     void reach(std::int64_t time);
     void keep(std::span<const Event> events);
     void store(const std::string& name, Array rows);

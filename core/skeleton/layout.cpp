@@ -93,17 +93,11 @@ std::vector<std::array<int, 2>> Layout::lines() const {
     return all;
 }
 
-std::optional<std::vector<int>> Layout::jointsIn(const Layout& source) const {
-    std::vector<int> indices;
-    QStringList sourceParts;
-    for (const QString& joint : joints) {
-        qsizetype index = source.joints.indexOf(joint);
-        if (index < 0 && sourceParts.isEmpty()) sourceParts = bodyPartsOf(source.joints);
-        if (index < 0) index = sourceParts.indexOf(bodyPartOf(joint));
-        if (index < 0) return {};
-        indices.push_back(static_cast<int>(index));
-    }
-    return indices;
+QStringList Layout::namesOf(const std::vector<int>& indices) const {
+    QStringList names;
+    for (const int joint : indices)
+        names << joints.value(joint);
+    return names;
 }
 
 QJsonObject Layout::reference() const {

@@ -21,11 +21,9 @@ struct Layout {
     bool builtIn = false;
 
     int jointCount() const { return static_cast<int>(joints.size()); }
+    QStringList namesOf(const std::vector<int>& indices) const;
     /// The tree's bones, then the links.
     std::vector<std::array<int, 2>> lines() const;
-
-    /// For each of this layout's joints, the index of the same body part in `source`. None if one is not there.
-    std::optional<std::vector<int>> jointsIn(const Layout& source) const;
 
     /// The keys by which a stream or a run names it. They hold the whole layout unless it is built in, so that a
     /// project opens anywhere.

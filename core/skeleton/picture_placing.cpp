@@ -71,18 +71,25 @@ Projection Projection::fromJson(const QJsonArray& json) {
     return projection;
 }
 
+QColor colourOfPerson(qsizetype person) {
+    constexpr std::array<QRgb, 4> colours{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7};
+    return {colours.at(person % colours.size())};
+}
+
 void drawSkeletons(QPainter& painter, const Skeletons& skeletons, const std::function<QPointF(QVector3D)>& place,
                    const QColor& boneColour, double width) {
-    constexpr std::array<QRgb, 4> colours{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7};
     painter.setRenderHint(QPainter::Antialiasing);
     for (qsizetype person = 0; person < skeletons.people; ++person) {
         const Pose pose = skeletons.pose(0, person);
         painter.setPen(QPen(boneColour, width, Qt::SolidLine, Qt::RoundCap));
         for (const auto [from, to] : skeletons.layout->lines())
             if (isPresent(pose[from] + pose[to])) painter.drawLine(place(pose[from]), place(pose[to]));
-        painter.setPen(QPen(QColor(colours.at(person % colours.size())), 10 * width / 3, Qt::SolidLine, Qt::RoundCap));
+        painter.setPen(QPen(colourOfPerson(person), 10 * width / 3, Qt::SolidLine, Qt::RoundCap));
         for (const QVector3D point : pose)
             if (isPresent(point)) painter.drawPoint(place(point));
+        painter.setPen(QPen(Qt::white, 2 * width, Qt::SolidLine, Qt::RoundCap));
+        for (const int joint : skeletons.invented)
+            if (joint >= 0 && isPresent(pose[joint])) painter.drawPoint(place(pose[joint]));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/skeleton/skeletons.h"
 
+#include <QColor>
 #include <QJsonArray>
 #include <QPointF>
 #include <QSize>
@@ -24,7 +25,10 @@ struct Projection {
     static Projection fromJson(const QJsonArray& json);
 };
 
-/// Draws each person's bones and joints where `place` puts them, `width` being that of a bone.
+QColor colourOfPerson(qsizetype person);
+
+/// Draws each person's bones and joints where `place` puts them, `width` being that of a bone. Invented joints are
+/// hollow.
 void drawSkeletons(QPainter& painter, const Skeletons& skeletons, const std::function<QPointF(QVector3D)>& place,
                    const QColor& boneColour, double width);
 

@@ -50,6 +50,10 @@ Recording RecordedSkeletons::toRecording() const {
         details[u"height"] = imageSize.height();
     }
     if (projection) details[u"projection"] = projection->toJson();
+    if (inPixels) details[u"in_pixels"] = true;
+    if (skeletons.mainPerson >= 0) details[u"main_person"] = skeletons.mainPerson + 1;
+    if (!skeletons.invented.empty())
+        details[u"invented"] = QJsonArray::fromStringList(skeletons.layout->namesOf(skeletons.invented));
 
     Array coordinates =
         Array::filled({skeletons.frames(), skeletons.people, skeletons.joints(), skeletons.coordinates});
@@ -82,6 +86,11 @@ RecordedSkeletons RecordedSkeletons::read(const QJsonObject& details, const Arra
                       .pitch = details[u"pitch"].toDouble()},
         .imageSize = {details[u"width"].toInt(), details[u"height"].toInt()}};
     if (details.contains(u"projection")) recorded.projection = Projection::fromJson(details[u"projection"].toArray());
+    recorded.inPixels = details[u"in_pixels"].toBool();
+    if (const qsizetype main = details[u"main_person"].toInt(); main <= shape[1])
+        recorded.skeletons.mainPerson = main - 1;
+    for (const QJsonValue name : details[u"invented"].toArray())
+        recorded.skeletons.invented.push_back(static_cast<int>(layout.joints.indexOf(name.toString())));
     const auto values = coordinates.values();
     std::vector<QVector3D>& points = recorded.skeletons.points;
     points.reserve(values.size() / shape[3]);

@@ -19,6 +19,9 @@ struct RecordedSkeletons {
     Placement placement;
     QSize imageSize;                      ///< For pixel coordinates, if the file gives it.
     std::optional<Projection> projection; ///< Into that picture, for points in space.
+    bool inPixels = false;                ///< Though they have a depth, x and y are the picture's.
+
+    bool liesFlatInPicture() const { return skeletons.coordinates == 2 || inPixels; }
 
     /// Without the points that count as missing.
     Skeletons trusted() const;

@@ -1,18 +1,37 @@
 #include "core/skeleton/skeleton_stream.h"
 
+#include "core/skeleton/track_report.h"
+
 #include <QPainter>
 
 namespace kinelens {
 
-SkeletonStream::SkeletonStream(QJsonObject details, ArrayReader arrays)
-    : details_(std::move(details)), arrays_(std::move(arrays)) {
-    const Array times = arrays_(timesArray, {});
-    times_.assign_range(times.values<std::int64_t>());
+SkeletonStream::SkeletonStream(StoredStream stored)
+    : details_(std::move(stored.details)), arrays_(stored.arrays), times_(stored.frameTimes()),
+      corrections_(Correction::allOf(stored.corrections)) {}
+
+RowRange SkeletonStream::framesWithin(TimeRange range) const {
+    return {.begin = std::ranges::lower_bound(times_, range.begin) - times_.begin(),
+            .end = std::ranges::lower_bound(times_, range.end) - times_.begin()};
 }
 
 Skeletons SkeletonStream::read(TimeRange range) const {
-    return readRows({.begin = std::ranges::lower_bound(times_, range.begin) - times_.begin(),
-                     .end = std::ranges::lower_bound(times_, range.end) - times_.begin()});
+    return readRows(framesWithin(range));
+}
+
+RecordedSkeletons SkeletonStream::asRecorded(RowRange rows) const {
+    RecordedSkeletons recorded = RecordedSkeletons::read(details_, arrays_, rows);
+    for (const Correction& correction : corrections_)
+        correction.applyTo(recorded, rows.begin);
+    return recorded;
+}
+
+std::vector<TimeRange> SkeletonStream::doubts(const JobContext& job) const {
+    std::vector<TimeRange> spans;
+    for (const RowRange frames : TrackReport::of(*this, job).doubtful)
+        spans.push_back(
+            {times_[frames.begin], frames.end < std::ssize(times_) ? times_[frames.end] : times_.back() + 1});
+    return spans;
 }
 
 Skeletons SkeletonStream::readRows(RowRange rows) const {
@@ -74,10 +93,7 @@ StreamKind skeletonKind() {
     return {.name = skeletonKindName,
             .noun = u"a skeleton"_s,
             .activityName = u"movement"_s,
-            .open =
-                [](StoredStream stored) {
-                    return std::make_shared<SkeletonStream>(std::move(stored.details), std::move(stored.arrays));
-                },
+            .open = [](StoredStream stored) { return std::make_shared<SkeletonStream>(std::move(stored)); },
             .activityLooksBack = true};
 }
 

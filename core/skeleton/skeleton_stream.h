@@ -1,23 +1,27 @@
 #pragma once
 
-#include "core/skeleton/recorded_skeletons.h"
+#include "core/skeleton/corrections.h"
 
 namespace kinelens {
 
 class SkeletonStream final : public Stream {
 public:
-    SkeletonStream(QJsonObject details, ArrayReader arrays);
+    explicit SkeletonStream(StoredStream stored);
 
     const std::vector<std::int64_t>& frameTimes() const override { return times_; }
     /// The joints' mean movement since the frame before, in metres.
     std::vector<float> activity(const JobContext& job) const override;
+    std::vector<TimeRange> doubts(const JobContext& job) const override;
     /// From the front.
     QList<QImage> glimpses(QSize room, std::span<const qsizetype> frames) const override;
     std::shared_ptr<Stream> cut(Cut part) const override;
 
     /// The frames that start within the range, in metres and upright.
     Skeletons read(TimeRange range = {}) const;
-    RecordedSkeletons asRecorded(RowRange rows = {}) const { return RecordedSkeletons::read(details_, arrays_, rows); }
+    /// In the file's own axes and units, though with the corrections.
+    RecordedSkeletons asRecorded(RowRange rows = {}) const;
+    /// The frames that start within a range.
+    RowRange framesWithin(TimeRange range) const;
     const QJsonObject& details() const { return details_; }
 
 private:
@@ -26,6 +30,7 @@ private:
     QJsonObject details_;
     ArrayReader arrays_;
     std::vector<std::int64_t> times_;
+    std::vector<Correction> corrections_;
 };
 
 StreamKind skeletonKind();

@@ -28,6 +28,8 @@ struct Skeletons {
     qsizetype people = 0;
     std::vector<QVector3D> points; ///< frames x people x joints
     int coordinates = 3;           ///< With 2, z is 0.
+    qsizetype mainPerson = -1;     ///< If somebody has chosen one.
+    std::vector<int> invented;     ///< Joints that were not recorded, but follow from others.
 
     qsizetype joints() const { return layout->jointCount(); }
     qsizetype frames() const { return people == 0 ? 0 : std::ssize(points) / (people * joints()); }
@@ -42,16 +44,5 @@ struct Skeletons {
 
     bool shows(qsizetype frame, qsizetype person) const { return std::ranges::any_of(pose(frame, person), isPresent); }
 };
-
-/// Takes the chosen joints out of values that have `joints` in each pose.
-template <typename Value>
-std::vector<Value> pickJoints(const std::vector<Value>& values, std::size_t joints, const std::vector<int>& chosen) {
-    std::vector<Value> picked;
-    picked.reserve(values.size() / joints * chosen.size());
-    for (std::size_t pose = 0; pose < values.size(); pose += joints)
-        for (const int joint : chosen)
-            picked.push_back(values[pose + joint]);
-    return picked;
-}
 
 } // namespace kinelens

@@ -6,7 +6,26 @@
 
 namespace kinelens {
 
+std::vector<qsizetype> rankPeople(const std::vector<qsizetype>& framesSeen, qsizetype chosen) {
+    std::vector<qsizetype> ranked;
+    for (qsizetype person = 0; person < std::ssize(framesSeen); ++person)
+        if (framesSeen[person] > 0) ranked.push_back(person);
+    std::ranges::stable_partition(
+        ranked, [&](qsizetype person) { return 2 * framesSeen[person] >= std::ranges::max(framesSeen); });
+    std::ranges::stable_partition(ranked, [&](qsizetype person) { return person == chosen; });
+    return ranked;
+}
+
+std::vector<qsizetype> rankPeople(const Skeletons& skeletons) {
+    std::vector<qsizetype> seen(skeletons.people);
+    for (qsizetype person = 0; person < skeletons.people; ++person)
+        for (qsizetype frame = 0; frame < skeletons.frames(); ++frame)
+            seen[person] += skeletons.shows(frame, person) ? 1 : 0;
+    return rankPeople(seen, skeletons.mainPerson);
+}
+
 qsizetype mainPersonOf(const Skeletons& skeletons) {
+    if (skeletons.mainPerson >= 0) return skeletons.mainPerson;
     return std::ranges::max(
         std::views::iota(qsizetype{0}, std::max<qsizetype>(1, skeletons.people)), {}, [&](qsizetype person) {
             return std::ranges::count_if(std::views::iota(qsizetype{0}, skeletons.frames()),

@@ -19,7 +19,12 @@ struct Tracking {
 /// The mean distance of some joints from midway between their places in the frames before and after, in metres.
 float jitterOf(const Skeletons& skeletons, qsizetype person, std::span<const int> joints);
 
-/// The one who is in most frames.
+/// Those who show, as models take them: the chosen one, then in the stream's order, with those who are seldom seen
+/// last.
+std::vector<qsizetype> rankPeople(const Skeletons& skeletons);
+std::vector<qsizetype> rankPeople(const std::vector<qsizetype>& framesSeen, qsizetype chosen);
+
+/// The chosen one, or else the one who is in most frames.
 qsizetype mainPersonOf(const Skeletons& skeletons);
 
 } // namespace kinelens

@@ -46,19 +46,28 @@ Catalog loadCatalog(const Project& project) {
         database.forEach("SELECT clip, name, value FROM attributes", {}, [&](const auto& row) {
             clipNamed(row.text(0)).attributes.insert(*names.insert(row.text(1)), row.value(2));
         });
-        database.forEach(
-            "SELECT clip, role, kind, source, format, source_size, source_modified_ms, fingerprint,"
-            " offset_us, rate, duration_us, arrays_file, arrays_group, details FROM streams ORDER BY rowid",
-            {}, [&](const auto& row) { clipNamed(row.text(0)).streams << streamOf(row); });
+        database.forEach("SELECT * FROM streams ORDER BY rowid", {},
+                         [&](const auto& row) { clipNamed(row.text(0)).streams << streamOf(row); });
         forEachInterval(
             project, [&](const QString& clip, Interval interval) { clipNamed(clip).intervals << std::move(interval); });
         states = loadStates(project, Topic::Field) + loadStates(project, Topic::Proposal) +
-                 loadStates(project, Topic::Remarks);
+                 loadStates(project, Topic::Remarks) + loadStates(project, Topic::Tracks);
     });
     Catalog catalog(classes, std::move(clips));
     for (const Change& state : std::as_const(states))
         catalog.apply(state);
     return catalog;
+}
+
+QList<StreamInfo> loadStreams(const Project& project, const QString& clipId) {
+    Clip clip{.id = clipId};
+    project.database().forEach("SELECT * FROM streams WHERE clip = ? ORDER BY rowid", {clipId},
+                               [&](const auto& row) { clip.streams << streamOf(row); });
+    Catalog catalog({}, {clip});
+    project.database().forEach(
+        "SELECT key, state FROM states WHERE topic = ? AND clip = ?", {nameOf(Topic::Tracks), clipId},
+        [&](const auto& row) { catalog.apply({Topic::Tracks, clipId, row.text(0), row.json(1)}); });
+    return catalog.clip(clipId).streams;
 }
 
 void addClip(const Project& project, const QString& id, const QVariantMap& attributes) {
@@ -76,6 +85,18 @@ void addStream(const Project& project, const QString& clipId, const StreamInfo& 
                                {clipId, stream.role, stream.kind, source.path, source.format, source.size,
                                 source.modifiedMs, source.fingerprint, stream.offsetUs, stream.rate, stream.durationUs,
                                 stream.arraysFile, stream.arraysGroup, stream.details});
+}
+
+void addMadeStream(const Project& project, const QString& clipId, const StreamInfo& stream) {
+    // The video may have been moved on its clock meanwhile. An update keeps the stream's place among the clip's.
+    project.database().execute(R"(
+INSERT INTO streams (clip, role, kind, format, fingerprint, offset_us, rate, duration_us, arrays_file, arrays_group, details)
+SELECT clip, ?3, ?4, ?5, ?6, offset_us, rate, ?7, ?8, ?9, ?10 FROM streams WHERE (clip, role) = (?1, ?2)
+ON CONFLICT (clip, role) DO UPDATE SET fingerprint = ?6, duration_us = ?7, arrays_file = ?8, arrays_group = ?9, details = ?10
+WHERE details ->> 'made_from' = ?2)",
+                               {clipId, stream.madeFrom(), stream.role, stream.kind, stream.source.format,
+                                stream.source.fingerprint, stream.durationUs, stream.arraysFile, stream.arraysGroup,
+                                stream.details});
 }
 
 void relinkStream(const Project& project, const QString& clipId, const StreamInfo& stream) {

@@ -116,7 +116,8 @@ StoredStream Project::storedStream(const StreamInfo& stream) const {
         .details = stream.details,
         .arrays = arrays_.reader(stream.arraysFile, stream.arraysGroup),
         .cache = Cache(folder_ + u"/cache"_s, u"%1 %2 %3"_s.arg(stream.kind, stream.arraysFile, stream.arraysGroup)),
-        .rate = stream.rate};
+        .rate = stream.rate,
+        .corrections = stream.corrections};
     if (!stream.details.contains(fileKey)) return stored;
     stored.details[fileKey] = QDir::cleanPath(QDir(folder_).filePath(stream.details[fileKey].toString()));
     if (!stored.fileIsThere()) stored.details[fileKey] = stream.details[importedFromKey];

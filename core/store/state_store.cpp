@@ -113,8 +113,9 @@ void storeState(const Project& project, const Change& change, Origin origin) {
     } else if (change.topic == Topic::Placement) {
         const double rate = change.state[u"rate"].toDouble();
         if (!(rate >= 1e-3 && rate <= 1e3)) refuse(u"A stream's rate is from 0.001 to 1,000."_s);
-        if (database.execute("UPDATE streams SET offset_us = ?, rate = ? WHERE (clip, role) = (?, ?)",
-                             {change.state[u"offset_us"].toInteger(), rate, change.clip, change.key}) == 0)
+        if (database.execute(
+                "UPDATE streams SET offset_us = ?, rate = ? WHERE clip = ? AND ? IN (role, details ->> 'made_from')",
+                {change.state[u"offset_us"].toInteger(), rate, change.clip, change.key}) == 0)
             refuse(u"The clip %1 has no stream %2."_s.arg(inQuotes(change.clip), inQuotes(change.key)));
     } else {
         const QVariantList values{nameOf(change.topic), change.clip, change.key, change.state};

@@ -18,10 +18,11 @@ struct Explanation {
     std::vector<float> frames; ///< One for each frame of the stream. NaN where the model did not look.
     std::vector<float> parts;  ///< For skeletons, people x joints; for events, nodes or pixels. NaN likewise.
     std::vector<float> channels;
-    QSize partsAsPicture;             ///< If they are pixels.
-    QRectF partsArea{0, 0, 1, 1};     ///< What those cover, in shares of the stream's picture.
-    std::vector<TimeRange> partSpans; ///< If they are a picture for each of these spans of the stream.
-    QJsonObject input;                ///< The settings by which a view can make what the model got from the stream.
+    QSize partsAsPicture;                         ///< If they are pixels.
+    QRectF partsArea{0, 0, 1, 1};                 ///< What those cover, in shares of the stream's picture.
+    std::vector<TimeRange> partSpans;             ///< If they are a picture for each of these spans of the stream.
+    std::vector<std::array<QRectF, 4>> partTiles; ///< If those are of two by two tiles: what each covers.
+    QJsonObject input; ///< The settings by which a view can make what the model got from the stream.
 
     /// A class's probability at each frame of the stream. NaN where the model did not look.
     struct ClassCurve {

@@ -28,6 +28,8 @@ struct TimeRange {
 struct RowRange {
     qint64 begin = 0;
     qint64 end = std::numeric_limits<qint64>::max();
+
+    bool operator==(const RowRange&) const = default;
 };
 
 /// Reads a part of one of a stream's arrays, wherever they are kept.
@@ -51,6 +53,7 @@ struct StoredStream {
     ArrayReader arrays;
     Cache cache;
     double rate = 1; ///< How much faster its own clock runs than its clip's.
+    QJsonObject corrections;
 
     std::vector<std::int64_t> frameTimes() const;
     /// Whether the file that it refers to, if it refers to one, is there and seems as it was.
@@ -68,6 +71,8 @@ public:
     virtual std::vector<float> activity(const JobContext& job) const = 0;
     /// The times of signals from outside, such as triggers, in order.
     virtual std::vector<std::int64_t> marks() const { return {}; }
+    /// The spans that a person should look over, in order.
+    virtual std::vector<TimeRange> doubts(const JobContext& /*job*/) const { return {}; }
     /// A small picture of it, or none.
     virtual QImage thumbnail(QSize /*room*/) const { return {}; }
     /// Small pictures of some frames, or none.

@@ -1,5 +1,6 @@
 #include "importers/skeleton/capture.h"
 
+#include "core/skeleton/conversion.h"
 #include "importers/skeleton/choose_layout.h"
 
 namespace kinelens {
@@ -9,9 +10,13 @@ constexpr qsizetype mostPoints = 100'000'000;
 
 void useLayout(Capture& capture, const Layout& wanted) {
     Skeletons& skeletons = capture.skeletons;
-    if (const auto chosen = capture.jointsAreNamed ? wanted.jointsIn(*skeletons.layout) : std::nullopt) {
-        skeletons.points = pickJoints(skeletons.points, skeletons.joints(), *chosen);
-        capture.confidence = pickJoints(capture.confidence, skeletons.joints(), *chosen);
+    if (const Conversion* conversion =
+            capture.jointsAreNamed ? Conversion::between(*skeletons.layout, wanted) : nullptr) {
+        skeletons = conversion->of(skeletons);
+        capture.confidence = conversion->ofConfidence(capture.confidence);
+        if (!skeletons.invented.empty())
+            capture.notes << u"These joints are invented from others: %1."_s.arg(
+                wanted.namesOf(skeletons.invented).join(u", "));
     } else if (capture.jointsAreNamed) {
         fail(u"It lacks joints that the layout %1 names. Its own are %2."_s.arg(wanted.name,
                                                                                 someOf(skeletons.layout->joints, 40)));
@@ -107,6 +112,8 @@ Capture Capture::ofDepthCamera(Skeletons skeletons, double framesPerSecond) {
 Recording toRecording(Capture capture, const ReadOptions& options) {
     if (capture.skeletons.points.empty()) fail(u"There is no body in any frame."_s);
     QMap<QString, QString> judged;
+    // Before any joint is invented from them.
+    if (capture.jointsAreNamed && std::exchange(capture.zerosAreMissing, false)) markZerosMissing(capture.skeletons);
     if (!options.layout.isEmpty()) {
         useLayout(capture, layoutNamed(options.layout));
     } else if (const Layout* likely = likelyLayout(capture)) {

@@ -153,8 +153,11 @@ Capture readLong(CsvRows& rows, const QStringList& header) {
     for (Detection& detection : detections) {
         detection.points.resize(joints.size(), missingPoint);
         detection.confidence.resize(fields[confidenceField] < 0 ? 0 : joints.size());
-        detection.points = pickJoints(detection.points, joints.size(), order);
-        detection.confidence = pickJoints(detection.confidence, joints.size(), order);
+        const Detection asListed = detection;
+        for (const auto [joint, listed] : std::views::enumerate(order)) {
+            detection.points[joint] = asListed.points[listed];
+            if (!asListed.confidence.empty()) detection.confidence[joint] = asListed.confidence[listed];
+        }
     }
     Capture capture = followPeople(std::move(detections), layoutOfColumns(ordered), fields[2] < 0 ? 2 : 3);
     capture.jointsAreNamed = !areNumbers(joints);

@@ -47,7 +47,7 @@ Explanation ontoStream(const SkeletonSample& sample, const Block& block, const s
     for (qsizetype at = 0; at < sample.skeletons.people * joints; ++at) {
         const auto part =
             static_cast<int>(sample.sourcePeople[at / joints] * sample.streamJoints + sample.sourceJoints[at % joints]);
-        explanation.parts[part] = block.joints[at];
+        if (!std::ranges::contains(sample.skeletons.invented, at % joints)) explanation.parts[part] = block.joints[at];
         if (at < joints) explanation.graph.parts.push_back(part);
     }
     if (architecture.outside) {

@@ -1,5 +1,6 @@
 #include "models/skeleton/skeleton_models.h"
 
+#include "core/skeleton/conversion.h"
 #include "core/skeleton/recorded_skeletons.h"
 #include "models/skeleton/skeleton_pipeline.h"
 
@@ -42,7 +43,7 @@ QList<Setting> skeletonSettings() {
            };
 }
 
-/// Clips of several layouts can train together on the joints of one that all of them have.
+/// Clips of several layouts can train together on the one of those for which fewest joints are invented.
 QJsonObject measureSkeletons(const QList<const StreamInfo*>& streams, const QJsonObject& settings) {
     QList<const Layout*> found;
     QStringList names;
@@ -57,9 +58,17 @@ QJsonObject measureSkeletons(const QList<const StreamInfo*>& streams, const QJso
             names << layout->name;
         }
     }
-    for (const Layout* shared : std::as_const(found)) {
-        if (!std::ranges::all_of(found, [&](const Layout* other) { return shared->jointsIn(*other).has_value(); }))
-            continue;
+    const auto inventionsFor = [&](const Layout* shared) {
+        std::size_t count = 0;
+        for (const Layout* other : std::as_const(found)) {
+            const Conversion* conversion = Conversion::between(*other, *shared);
+            if (conversion == nullptr) return std::numeric_limits<std::size_t>::max();
+            count += conversion->invented().size();
+        }
+        return count;
+    };
+    if (const Layout* shared = std::ranges::min(found, {}, inventionsFor);
+        inventionsFor(shared) < std::numeric_limits<std::size_t>::max()) {
         QJsonObject shape = shared->reference();
         shape[u"people"] = std::min(people, settings[u"people"].toInt());
         shape[u"coordinates"] = coordinates;

@@ -52,12 +52,19 @@ public:
     }
 
     QString objection(const QJsonObject& streamDetails) const override {
-        return skeletonObjection(streamDetails, layout_, coordinates_);
+        return skeletonObjection(layoutOf(streamDetails), layout_);
+    }
+
+    QString invention(const QJsonObject& streamDetails) const override {
+        return skeletonInvention(layoutOf(streamDetails), streamDetails[u"coordinates"].toInt(), layout_, coordinates_);
     }
 
     std::shared_ptr<const Sample> prepare(const Stream& stream) const override {
-        return std::make_shared<SkeletonSample>(dynamic_cast<const SkeletonStream&>(stream).read(), layout_, people_,
-                                                normalisation_);
+        Skeletons skeletons = dynamic_cast<const SkeletonStream&>(stream).read();
+        if (std::exchange(skeletons.coordinates, coordinates_) > coordinates_)
+            for (QVector3D& point : skeletons.points)
+                point.setZ(0);
+        return std::make_shared<SkeletonSample>(skeletons, layout_, people_, normalisation_);
     }
 
     std::shared_ptr<const Sample> hide(engine::Network& /*network*/, const Sample& sample, const Stream& stream,
@@ -91,7 +98,11 @@ public:
         for (const qsizetype frame : sample.sourceFrames)
             times.push_back(stream.frameTimes()[frame]);
         RecordedSkeletons input{.skeletons = sample.skeletons, .times = Array({std::ssize(times)}, times)};
-        QList<InputView> all{{.title = u"Preprocessed"_s, .stream = openStream(input.toRecording())}};
+        const qsizetype invented = std::ssize(sample.skeletons.invented);
+        QList<InputView> all{{.title = invented == 0
+                                           ? u"Preprocessed"_s
+                                           : u"Preprocessed, %1 in grey"_s.arg(counted(invented, u"invented joint"_s)),
+                              .stream = openStream(input.toRecording())}};
         turnToSecondView(input.skeletons);
         return all << InputView{.title = u"Rotated %1°"_s.arg(secondViewDegrees),
                                 .stream = openStream(input.toRecording())};

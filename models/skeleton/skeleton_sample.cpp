@@ -1,29 +1,34 @@
 #include "models/skeleton/skeleton_sample.h"
 
+#include "core/skeleton/conversion.h"
+#include "core/skeleton/tracking.h"
+
 namespace kinelens {
 namespace {
 
-/// The file's order, except that those who are seldom seen come last.
-std::vector<qsizetype> rankPeople(const Skeletons& skeletons) {
-    std::vector<qsizetype> seen(skeletons.people);
-    std::vector<qsizetype> ranked;
-    for (qsizetype person = 0; person < skeletons.people; ++person) {
-        for (qsizetype frame = 0; frame < skeletons.frames(); ++frame)
-            seen[person] += skeletons.shows(frame, person) ? 1 : 0;
-        if (seen[person] > 0) ranked.push_back(person);
-    }
-    std::ranges::stable_partition(ranked, [&](qsizetype person) { return 2 * seen[person] >= std::ranges::max(seen); });
-    return ranked;
+const Conversion& conversionBetween(const Layout& from, const Layout& to) {
+    const Conversion* conversion = Conversion::between(from, to);
+    if (conversion == nullptr) fail(u"Its layout, %1, lacks joints of the run's, %2."_s.arg(from.name, to.name));
+    return *conversion;
 }
 
 } // namespace
 
-QString skeletonObjection(const QJsonObject& streamDetails, const Layout& layout, int coordinates) {
-    if (const int own = streamDetails[u"coordinates"].toInt(); own != coordinates)
-        return u"It is in %1D, and the run takes %2D."_s.arg(own).arg(coordinates);
-    const Layout& own = layoutOf(streamDetails);
-    if (&own == &layout || layout.jointsIn(own)) return {};
-    return u"Its layout, %1, lacks joints of the run's, %2."_s.arg(own.name, layout.name);
+QString skeletonObjection(const Layout& own, const Layout& layout) {
+    const auto found = attempt([&] { conversionBetween(own, layout); });
+    return found ? QString() : found.error().message;
+}
+
+QString skeletonInvention(const Layout& own, int ownCoordinates, const Layout& layout, int coordinates) {
+    const QStringList joints = layout.namesOf(conversionBetween(own, layout).invented());
+    QStringList sentences;
+    if (!joints.isEmpty())
+        sentences << u"The layout %1 is taken as %2, with %3: %4."_s.arg(
+            own.name, layout.name, counted(joints.size(), u"invented joint"_s), someOf(joints));
+    if (ownCoordinates < coordinates)
+        sentences
+            << u"Skeletons in 2D are taken as flat ones in 3D, which a run that learned from depth judges poorly until it is fine-tuned on them."_s;
+    return sentences.join(u' ');
 }
 
 std::shared_ptr<const Sample> SkeletonSample::without(const Mask& mask,
@@ -47,19 +52,23 @@ std::shared_ptr<const Sample> SkeletonSample::without(const Mask& mask,
 }
 
 SkeletonSample::SkeletonSample(const Skeletons& stream, const Layout& layout)
-    : sourceJoints(layout.jointsIn(*stream.layout).value_or(std::vector<int>())), streamLayout(stream.layout),
+    : sourceJoints(conversionBetween(*stream.layout, layout).sourceJoints()), streamLayout(stream.layout),
       streamFrames(stream.frames()), streamPeople(stream.people), streamJoints(stream.joints()) {}
+
+Skeletons SkeletonSample::inLayout(const Skeletons& stream, const Layout& layout) {
+    return conversionBetween(*stream.layout, layout).of(stream);
+}
 
 SkeletonSample::SkeletonSample(const Skeletons& stream, const Layout& layout, qsizetype mostPeople,
                                const Normalisation& how)
     : SkeletonSample(stream, layout) {
-    const Skeletons all{
-        .layout = &layout, .people = stream.people, .points = pickJoints(stream.points, streamJoints, sourceJoints)};
+    const Skeletons all = inLayout(stream, layout);
     const std::vector<qsizetype> ranked = rankPeople(all);
     if (ranked.empty()) fail(u"There is no body in any frame."_s);
     skeletons = {.layout = &layout,
                  .people = std::min(std::ssize(ranked), std::ptrdiff_t{mostPeople}),
-                 .coordinates = stream.coordinates};
+                 .coordinates = stream.coordinates,
+                 .invented = all.invented};
     sourcePeople.assign(ranked.begin(), ranked.begin() + skeletons.people);
     for (qsizetype frame = 0; frame < streamFrames; ++frame) {
         const auto shows = [&](qsizetype person) { return all.shows(frame, person); };

@@ -12,6 +12,9 @@ struct SkeletonSample final : Sample {
     /// With none of the stream's frames and people yet.
     SkeletonSample(const Skeletons& stream, const Layout& layout);
 
+    /// Throws if it cannot be converted.
+    static Skeletons inLayout(const Skeletons& stream, const Layout& layout);
+
     /// What is hidden is missing, as when a tracker loses it.
     std::shared_ptr<const Sample> without(const Mask& mask, std::span<const std::int64_t> frameTimes) const;
 
@@ -30,7 +33,9 @@ struct SkeletonSample final : Sample {
     qsizetype streamJoints;
 };
 
-/// Why a stream with these details cannot go into a network of this layout, or nothing if it can.
-QString skeletonObjection(const QJsonObject& streamDetails, const Layout& layout, int coordinates);
+/// Why a stream of its own layout cannot go into a network of another, or nothing if it can.
+QString skeletonObjection(const Layout& own, const Layout& layout);
+/// What has to be made up, if it can.
+QString skeletonInvention(const Layout& own, int ownCoordinates, const Layout& layout, int coordinates);
 
 } // namespace kinelens

@@ -2,11 +2,15 @@
 
 #include "core/flow/flow_stream.h"
 #include "core/video/frame_source.h"
-#include "models/video/shot_plan.h"
+#include "models/video/hands_stream.h"
 
 namespace kinelens {
 
-/// Makes the pictures that a backbone gets, of a video's frames or of flow. It holds a decoder, so keep none for long.
+/// ImageNet's.
+inline constexpr QRgb meanColour = qRgb(124, 116, 104);
+
+/// Makes the pictures that a backbone gets, of a video's frames, its hands or flow. It holds a decoder, so keep none
+/// for long.
 class ShotReader {
 public:
     ShotReader(const Stream& stream, bool ofFlow);
@@ -22,6 +26,7 @@ public:
 
 private:
     std::shared_ptr<const FlowStream> flow_;
+    std::shared_ptr<const HandsStream> hands_;
     std::shared_ptr<const Stream> source_; ///< That, or the video.
     std::unique_ptr<FrameSource> frames_;
 };

@@ -101,6 +101,8 @@ Explanation explainVideo(const VideoSample& sample, const NamedArrays& outputs) 
         TimeRange span{sample.timeOf(shots[index]), sample.timeOf(shots[index]) + reach};
         if (index + 1 < std::ssize(shots)) span.end = std::min<qint64>(span.end, sample.timeOf(shots[index + 1]));
         explanation.partSpans.push_back(span);
+        if (const auto hands = sample.stream->shareAs<HandsStream>())
+            explanation.partTiles.push_back(hands->tilesOf(sample.plan.shots[shots[index]]));
         for (const qsizetype frame : framesWithin(times, span))
             explanation.frames[frame] = strengths[index];
     }

@@ -2,7 +2,7 @@
 
 #include "core/flow/flow_stream.h"
 #include "core/json.h"
-#include "core/video/video_stream.h"
+#include "models/video/hands_stream.h"
 #include "models/video/video_pipeline.h"
 
 namespace kinelens {
@@ -83,11 +83,12 @@ Model videoModel(const QString& name, const QString& summary, const Setting& bac
     return {.name = name,
             .summary = summary,
             .streamKind = videoKindName,
-            .inputs = {u"rgb"_s, flowKindName},
+            .inputs = {u"rgb"_s, flowKindName, handsInput},
             .ownSettings = videoSettings(backbone),
             .measure = [](const QList<const StreamInfo*>&, const QJsonObject&) { return QJsonObject(); },
             .makePipeline = makeVideoPipeline,
-            .firstStage = singleFramesFirst};
+            .firstStage = singleFramesFirst,
+            .guides = {{handsInput, handsGuide()}}};
 }
 
 } // namespace

@@ -76,7 +76,8 @@ public:
         for (std::int64_t shot = 0; frozen_ && shot < std::ssize(left->plan.shots); ++shot)
             if (std::ranges::any_of(mask.items, [&](const Hidden& hidden) {
                     return hidden.coversTime(left->timeOf(shot)) &&
-                           hidden.inPicture().intersects(left->plan.shots[shot].crop.area);
+                           std::ranges::any_of(left->areasOf(shot),
+                                               [&](QRectF area) { return hidden.inPicture().intersects(area); });
                 }))
                 touched.push_back(shot);
         forPictures(*left, touched, job, [&](std::span<const std::int64_t> some, Array pictures) {
@@ -169,15 +170,21 @@ private:
     /// With ImageNet's mean colour, or with flow that is still.
     void blank(std::span<std::uint8_t> picture, const VideoSample& sample, std::int64_t shot) const {
         using Colour = std::array<std::uint8_t, 3>;
-        const auto [area, mirrored] = sample.plan.shots[shot].crop;
+        const bool mirrored = sample.plan.shots[shot].crop.mirrored;
+        const std::vector<QRectF> areas = sample.areasOf(shot);
+        const int across = areas.size() == 1 ? 1 : 2;
         for (qsizetype y = 0; y < side_; ++y)
             for (qsizetype x = 0; x < side_; ++x) {
-                const QPointF share =
-                    QPointF(static_cast<double>(mirrored ? side_ - 1 - x : x) + 0.5, static_cast<double>(y) + 0.5) /
-                    side_;
+                const QPointF place =
+                    QPointF(static_cast<double>(mirrored ? side_ - 1 - x : x) + 0.5, static_cast<double>(y) + 0.5) *
+                    across / side_;
+                const QPoint tile(qFloor(place.x()), qFloor(place.y()));
+                const QPointF share = place - tile;
+                const QRectF area = areas[tile.y() * across + tile.x()];
                 if (sample.hidden.covers(sample.timeOf(shot),
                                          area.topLeft() + QPointF(share.x() * area.width(), share.y() * area.height())))
-                    std::ranges::copy(ofFlow_ ? Colour{128, 128, 128} : Colour{124, 116, 104},
+                    std::ranges::copy(ofFlow_ ? Colour{128, 128, 128}
+                                              : Colour{qRed(meanColour), qGreen(meanColour), qBlue(meanColour)},
                                       &picture[3 * (y * side_ + x)]);
             }
     }
@@ -215,10 +222,11 @@ private:
             backboneDigest_ = weights.text();
         }
         std::vector<float> shots;
-        for (const auto& [frame, crop] : sample.plan.shots)
-            for (const double value : {static_cast<double>(frame), crop.area.x(), crop.area.y(), crop.area.width(),
-                                       crop.area.height(), crop.mirrored ? 1.0 : 0.0})
-                shots.push_back(static_cast<float>(value));
+        for (const auto& [index, shot] : std::views::enumerate(sample.plan.shots))
+            for (const QRectF area : sample.areasOf(index))
+                for (const double value : {static_cast<double>(shot.frame), area.x(), area.y(), area.width(),
+                                           area.height(), shot.crop.mirrored ? 1.0 : 0.0})
+                    shots.push_back(static_cast<float>(value));
         Fingerprint plan;
         plan.add("shots", Array({std::ssize(shots)}, shots));
         return u"features 1 %1 %2 %3 %4 %5"_s.arg(backboneDigest_, plan.text(),

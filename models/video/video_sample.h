@@ -1,7 +1,6 @@
 #pragma once
 
-#include "models/pipeline.h"
-#include "models/video/shot_plan.h"
+#include "models/video/hands_stream.h"
 
 namespace kinelens {
 
@@ -16,6 +15,12 @@ struct VideoSample final : Sample {
 
     std::size_t bytes() const override { return features.bytes().size() + 100 * times.size(); }
     std::int64_t timeOf(std::int64_t shot) const { return times[plan.shots[shot].frame]; }
+    /// What a shot shows of the frame: one area, or two rows of two.
+    std::vector<QRectF> areasOf(std::int64_t shot) const {
+        const auto* hands = dynamic_cast<const HandsStream*>(stream.get());
+        if (hands == nullptr) return {plan.shots[shot].crop.area};
+        return {std::from_range, hands->tilesOf(plan.shots[shot])};
+    }
 };
 
 /// From "window_logits", and from "grad_cam" for the shots in "grad_cam_shots", which are of the first view.

@@ -1,10 +1,10 @@
 #include "actions/explain/inspector.h"
+#include "actions/hub.h"
 #include "actions/loaded_model.h"
 #include "actions/predict.h"
 #include "actions/report.h"
 #include "actions/sweep/comparisons.h"
 #include "actions/sweep/sweep.h"
-#include "actions/train/hub.h"
 #include "actions/train/plan_run.h"
 #include "actions/train/train.h"
 #include "core/files.h"
@@ -206,7 +206,7 @@ private Q_SLOTS:
         train(project(), request, job_);
         QVERIFY(runNamed(u"named"_s).weights().at("backbone.fc6.weight") == own.at("backbone.fc6.weight"));
         hub_.close();
-        QCOMPARE(readBytes(fetchFromHub(u"lab/zf"_s, job_)), served_);
+        QCOMPARE(readBytes(fetchFromHub(u"lab/zf"_s, {}, job_)), served_);
     }
 };
 

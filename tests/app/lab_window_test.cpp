@@ -52,7 +52,7 @@ private Q_SLOTS:
     void cleanupTestCase() { window_.reset(); }
 
     void aPanelIsAWorkspace() {
-        press(Qt::Key_5, Qt::ControlModifier);
+        press(Qt::Key_6, Qt::ControlModifier);
         auto* table = child<QTableWidget>(window_.get());
         QCOMPARE(QSize(table->columnCount(), table->rowCount()), QSize(12, 8));
         click(table->viewport(), table->visualItemRect(table->item(1, 2)).center());

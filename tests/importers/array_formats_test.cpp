@@ -1,5 +1,6 @@
 #include "actions/demo/synthetic_actions.h"
 #include "core/files.h"
+#include "core/skeleton/conversion.h"
 #include "importers/containers/nd_array.h"
 #include "tests/support/event_files.h"
 #include "tests/support/properties.h"
@@ -31,11 +32,8 @@ class ArrayFormatsTest : public QObject, ScratchFiles {
         return toNpy(Array(array.shape(), array.floats()));
     }
 
-    static Skeletons inLayout(Skeletons skeletons, const Layout& layout) {
-        skeletons.points = pickJoints(skeletons.points, skeletons.joints(),
-                                      layout.jointsIn(*skeletons.layout).value_or(std::vector<int>()));
-        skeletons.layout = &layout;
-        return skeletons;
+    static Skeletons inLayout(const Skeletons& skeletons, const Layout& layout) {
+        return Conversion::between(*skeletons.layout, layout)->of(skeletons);
     }
 
 private Q_SLOTS:

@@ -1,11 +1,11 @@
 #include "viz/skeleton/hands_view.h"
 
+#include "core/skeleton/skeleton_in_picture.h"
 #include "core/skeleton/tracking.h"
 #include "core/streams/mask.h"
 #include "core/video/video_stream.h"
 #include "viz/colours.h"
 #include "viz/video/picture_scene.h"
-#include "viz/video/skeleton_in_picture.h"
 
 #include <QPainter>
 
@@ -133,7 +133,7 @@ const SceneKind& handsSceneKind() {
                                 .request =
                                     [](const Stream& stream, qint64 timeUs, const SceneRequest& wanted) {
                                         SceneRequest request{.range = frameRangeAt(stream, timeUs)};
-                                        if (liesInPicture(dynamic_cast<const SkeletonStream&>(stream))) {
+                                        if (liesInPicture(dynamic_cast<const SkeletonStream&>(stream).details())) {
                                             request.companion = wanted.companion;
                                             request.companionUs = wanted.companionUs;
                                         }

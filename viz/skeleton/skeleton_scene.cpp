@@ -176,6 +176,8 @@ private:
     }
 
     QColor colourOf(qsizetype person, qsizetype index, const ColourScale& scale) const {
+        if (std::ranges::contains(content_->skeletons.invented, index % content_->skeletons.joints()))
+            return QColor::fromRgb(dark_ ? 0x555555 : 0xDDDDDD);
         if (index >= std::ssize(weights_)) return seriesColour(person, dark_);
         return std::isnan(weights_[index]) ? QColor(Qt::gray) : scale.at(weights_[index]);
     }

@@ -92,6 +92,12 @@ public:
         return qRound(std::exp2(std::ceil(2 * std::log2(longSide_ * camera_.magnification())) / 2));
     }
 
+    QPointF placeAt(QPointF fromCentre) const override {
+        if (!content_) return {};
+        const QVector3D point = camera_.pointAt(fromCentre);
+        return {0.5 - 1.0 * point.x() * content_->picture.height() / content_->picture.width(), 0.5 - point.y()};
+    }
+
 private:
     void paintHeat(QImage& picture) const {
         const std::vector<TimeRange>& spans = explanation_.partSpans;
@@ -106,12 +112,21 @@ private:
                                    colour.setAlphaF(0.75F * std::clamp(weight, 0.0F, 1.0F));
                                    return colour.rgba();
                                });
-        const QRectF area = QTransform::fromScale(picture.width(), picture.height()).mapRect(explanation_.partsArea);
+        heat = heat.scaled(4 * size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
         QPainter painter(&picture);
         painter.setRenderHint(QPainter::SmoothPixmapTransform);
-        painter.drawImage(area, heat.scaled(4 * size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
         painter.setPen(QPen(QColor(128, 128, 128, 200), std::max(1, picture.width() / 400), Qt::DashLine));
-        painter.drawRect(area);
+        const auto lay = [&](QRectF shares, QRectF part) {
+            if (shares.isEmpty()) return;
+            const QRectF area = QTransform::fromScale(picture.width(), picture.height()).mapRect(shares);
+            painter.drawImage(area, heat, part);
+            painter.drawRect(area);
+        };
+        if (explanation_.partTiles.empty()) lay(explanation_.partsArea, heat.rect());
+        // The closer tiles last, so that they lie over the wider ones.
+        for (int tile = 3; !explanation_.partTiles.empty() && tile >= 0; --tile)
+            lay(explanation_.partTiles[span - spans.begin()].at(tile),
+                QRect(QPoint(tile % 2 * heat.width() / 2, tile / 2 * heat.height() / 2), heat.size() / 2));
     }
 
     void redraw() {

@@ -79,6 +79,14 @@ void paintMarks(QPainter& painter, const TimeAxis& axis, Band band, const OpenSt
             painter.fillRect(QRectF(x, band.top, 1, band.height / 2), seriesColour(2, themeIsDark()));
 }
 
+void paintDoubts(QPainter& painter, const TimeAxis& axis, Band band, const OpenStream& stream) {
+    for (const auto [begin, end] : stream.doubts) {
+        const double left = axis.xOf(stream.info.toClipTime(begin)), right = axis.xOf(stream.info.toClipTime(end));
+        if (right >= axis.left && left <= axis.right())
+            painter.fillRect(QRectF(left, band.top, std::max(2.0, right - left), band.height), QColor(0xE69F00));
+    }
+}
+
 void paintWaveform(QPainter& painter, const TimeAxis& axis, Band band, const OpenStream& stream) {
     const std::vector<float> columns =
         columnsOf(stream.waveform, axis, stream.info, [](qint64 timeUs) { return timeUs / waveformStepUs; });

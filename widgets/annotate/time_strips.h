@@ -23,6 +23,7 @@ void paintRuler(QPainter& painter, const TimeAxis& axis, Band band, std::span<co
 float paintActivity(QPainter& painter, const TimeAxis& axis, Band band, const OpenStream& stream,
                     const QPalette& palette);
 void paintMarks(QPainter& painter, const TimeAxis& axis, Band band, const OpenStream& stream);
+void paintDoubts(QPainter& painter, const TimeAxis& axis, Band band, const OpenStream& stream);
 void paintWaveform(QPainter& painter, const TimeAxis& axis, Band band, const OpenStream& stream);
 
 QRectF placeOf(const Interval& interval, const TimeAxis& axis, Band band);

@@ -1,7 +1,9 @@
 #include "widgets/panels/stream_view.h"
 
+#include "core/video/video_stream.h"
 #include "widgets/panels/view_sliders.h"
 
+#include <QMouseEvent>
 #include <QPainter>
 #include <QVBoxLayout>
 
@@ -12,6 +14,7 @@ StreamView::StreamView(const SceneKind& kind, OpenProject& project, CurrentClip&
       footer_(new QSpacerItem(0, 0)) {
     view_->setObjectName(kind.name + u" view"_s);
     view_->onChange = [this] { load(); };
+    view_->onMouse = std::bind_front(&StreamView::dragJoint, this);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -42,6 +45,7 @@ void StreamView::showStream(const OpenStream& stream, const QString& title, cons
     own_ = own;
     stream_ = stream;
     ++streamNumber_;
+    grips_.clear();
     if (!stream.stream) view_->change().setContent(nullptr, false);
     if (finishing_) finishing_->cancel();
     requested_.reset();
@@ -60,6 +64,41 @@ void StreamView::followPlayhead() {
     load();
 }
 
+const OpenStream* StreamView::companion() const {
+    const bool isTheClips = std::ranges::contains(current_.streams(), stream_.stream, &OpenStream::stream);
+    if (kind_.name == videoKindName) return isTheClips ? current_.skeletonIn(stream_.info) : nullptr;
+    return title_.isEmpty() ? current_.stream(kind_.companionKind) : nullptr;
+}
+
+bool StreamView::dragJoint(const QMouseEvent& event) {
+    constexpr double reachPixels = 12;
+    if (!current_.onJointDropped || companion() == nullptr) return false;
+    const QPointF place = view_->placeAt(event.position());
+    if (event.type() == QEvent::MouseButtonPress) {
+        dragged_.reset();
+        const QPointF reach = view_->placeAt(event.position() + QPointF(reachPixels, reachPixels)) - place;
+        const auto distance = [&](const Grip& grip) {
+            return std::hypot((grip.place - place).x() / reach.x(), (grip.place - place).y() / reach.y());
+        };
+        const auto nearest = std::ranges::min_element(grips_, {}, distance);
+        if (event.button() != Qt::LeftButton || nearest == grips_.end() || distance(*nearest) > 1) return false;
+        dragged_ = *nearest;
+        current_.playhead().setPlaying(false);
+        current_.playhead().seekToMark(companion()->info.toClipTime(companion()->stream->frameTimes()[nearest->frame]));
+        return true;
+    }
+    if (!dragged_) return false;
+    if (event.type() == QEvent::MouseMove) {
+        dragged_->place = place;
+        load();
+        return true;
+    }
+    const Grip dropped = *dragged_;
+    dragged_.reset();
+    if (!std::ranges::contains(grips_, dropped)) current_.onJointDropped(companion()->info.role, dropped);
+    return true;
+}
+
 void StreamView::load() {
     // One at a time, and then the latest wish: a drag would otherwise queue many, or cancel each before it shows.
     if (!stream_.stream || loading_) return;
@@ -67,10 +106,11 @@ void StreamView::load() {
     SceneRequest wanted{.overlays = overlays_,
                         .input = explanation().input,
                         .moved = sliders_ != nullptr ? sliders_->moved() : QJsonObject(),
-                        .detail = view_->scene().detail()};
-    if (const OpenStream* companion = current_.stream(kind_.companionKind); companion != nullptr && title_.isEmpty()) {
-        wanted.companion = companion->stream;
-        wanted.companionUs = companion->info.toStreamTime(clipUs);
+                        .detail = view_->scene().detail(),
+                        .dragged = dragged_};
+    if (const OpenStream* other = companion()) {
+        wanted.companion = other->stream;
+        wanted.companionUs = other->info.toStreamTime(clipUs);
     }
     const SceneRequest request = kind_.request(*stream_.stream, stream_.info.toStreamTime(clipUs), wanted);
     if (std::exchange(requested_, request) == request) return;
@@ -82,6 +122,8 @@ void StreamView::load() {
             if (number == streamNumber_) {
                 view_->change().setContent(content.value_or(nullptr), std::exchange(needsFraming_, false));
                 contentCaption_ = content ? (*content)->caption : QString();
+                if (stream_.info.isSimulated()) contentCaption_.prepend(u"Simulated: "_s);
+                grips_ = content ? (*content)->grips : std::vector<Grip>();
                 if (content && sliders_ != nullptr) sliders_->showUsed((*content)->used);
                 if (content && (*content)->unfinished) finish(request);
                 if (!content) Q_EMIT project_.failed(content.error().message);

@@ -37,6 +37,9 @@ protected:
 private:
     const Explanation& explanation() const;
     void followPlayhead();
+    /// Null unless another of the clip's streams is drawn with this one.
+    const OpenStream* companion() const;
+    bool dragJoint(const QMouseEvent& event);
     void load();
     void finish(const SceneRequest& request);
     void showExplanation();
@@ -56,6 +59,8 @@ private:
     Overlays overlays_;
     std::optional<SceneRequest> requested_; ///< What is loaded, or on its way.
     bool needsFraming_ = false;
+    std::vector<Grip> grips_;
+    std::optional<Grip> dragged_;
     std::shared_ptr<Job> loading_;
     std::shared_ptr<Job> finishing_;
     int streamNumber_ = 0;

@@ -64,14 +64,18 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     const TimeAxis axis{.spanUs = static_cast<double>(playhead.durationUs()), .width = static_cast<double>(width())};
     const float most = paintActivity(painter, axis, {0, activityHeight}, stream, palette());
     paintIntervals(painter, axis);
-    for (const OpenStream& open : streams)
+    for (const OpenStream& open : streams) {
         paintMarks(painter, axis, {0, activityHeight}, open);
+        paintDoubts(painter, axis, {0, 4}, open);
+    }
     paintScores(painter, stream);
     QString key = u"Grey: "_s + streamKinds().get(stream.info.kind).activityName;
     if (most >= 100)
         key += u" to "_s + (most < 1e6F ? u"%1k"_s.arg(most / 1e3F, 0, 'g', 3) : u"%1M"_s.arg(most / 1e6F, 0, 'g', 3));
     if (std::ranges::any_of(streams, [](const OpenStream& open) { return !open.marks.empty(); }))
         key += u". Green: triggers"_s;
+    if (std::ranges::any_of(streams, [](const OpenStream& open) { return !open.doubts.empty(); }))
+        key += u". Orange: doubtful"_s;
     paintAttention(painter, legendArea.adjusted(0, 0, -fontMetrics().horizontalAdvance(key) - 8, 0));
     painter.setPen(palette().color(QPalette::PlaceholderText));
     painter.drawText(legendArea, Qt::AlignRight | Qt::AlignVCenter, key);

@@ -24,6 +24,27 @@ void BackgroundWork::startImport(const ImportRequest& request) {
         });
 }
 
+void BackgroundWork::startPose(const VideoChoice& choice, const PoseOptions& options) {
+    project_.start(
+        Lane::Training, u"Find skeletons"_s, this,
+        [=](const Project& project, JobContext& job) { return findPoses(project, choice, options, job); },
+        [this](const Result<MadeStreams>& made) { announce(made, summaryOfPoses); });
+}
+
+void BackgroundWork::startSimulation(const VideoChoice& choice, SimulatedCamera camera) {
+    project_.start(
+        Lane::Import, u"Simulate events"_s, this,
+        [=](const Project& project, JobContext& job) { return simulateEvents(project, choice, camera, job); },
+        [this](const Result<MadeStreams>& made) { announce(made, summaryOfSimulation); });
+}
+
+void BackgroundWork::announce(const Result<MadeStreams>& made, QString (*summaryOf)(const MadeStreams&)) {
+    project_.refresh();
+    if (!made && !made.error().cancelled) Q_EMIT project_.failed(made.error().message);
+    if (made && made->problems.isEmpty()) Q_EMIT done(summaryOf(*made));
+    if (made && !made->problems.isEmpty()) Q_EMIT project_.failed(summaryOf(*made) + u' ' + made->problems.first());
+}
+
 void BackgroundWork::startScoresImport(const ScoresRequest& request) {
     startNamed(
         Lane::Import, u"Import"_s, request.run,

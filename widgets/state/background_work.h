@@ -1,6 +1,8 @@
 #pragma once
 
 #include "actions/export.h"
+#include "actions/from_video/pose.h"
+#include "actions/from_video/simulate_events.h"
 #include "actions/import/import.h"
 #include "actions/results/import_model.h"
 #include "actions/results/import_scores.h"
@@ -17,6 +19,9 @@ public:
     explicit BackgroundWork(OpenProject& project) : project_(project) {}
 
     void startImport(const ImportRequest& request);
+    /// It queues with training, which may need its skeletons.
+    void startPose(const VideoChoice& choice, const PoseOptions& options);
+    void startSimulation(const VideoChoice& choice, SimulatedCamera camera);
     void startScoresImport(const ScoresRequest& request);
     void startModelImport(const ModelRequest& request);
     /// When it finishes the run comes into view, compared with the one that was there.
@@ -45,6 +50,7 @@ private:
     /// The name is busy until the work ends. `succeeded` is called if it does.
     void startNamed(Lane lane, const QString& verb, const QString& name, const Work& work,
                     void (BackgroundWork::*succeeded)(const QString&));
+    void announce(const Result<MadeStreams>& made, QString (*summaryOf)(const MadeStreams&));
     void showRun(const QString& name);
 
     OpenProject& project_;

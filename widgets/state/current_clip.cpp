@@ -1,6 +1,7 @@
 #include "widgets/state/current_clip.h"
 
 #include "core/pieces.h"
+#include "core/skeleton/skeleton_in_picture.h"
 #include "core/streams/waveform.h"
 
 namespace kinelens {
@@ -17,6 +18,15 @@ const Clip* CurrentClip::clip() const {
 const OpenStream* CurrentClip::stream(const QString& kind) const {
     const auto found = std::ranges::find(streams_, kind, [](const OpenStream& open) { return open.info.kind; });
     return found == streams_.end() ? nullptr : &*found;
+}
+
+const OpenStream* CurrentClip::skeletonIn(const StreamInfo& video) const {
+    QList<StreamInfo> infos;
+    for (const OpenStream& open : streams_)
+        infos << open.info;
+    const StreamInfo* found =
+        std::ranges::contains(infos, video.role, &StreamInfo::role) ? kinelens::skeletonIn(video, infos) : nullptr;
+    return found == nullptr ? nullptr : &streams_[found - infos.constData()];
 }
 
 const Explanation& CurrentClip::explanation() const {
@@ -88,11 +98,14 @@ void CurrentClip::selectInterval(const QString& intervalId) {
 
 void CurrentClip::followEdits() {
     readHistory();
-    const auto placeOf = [](const StreamInfo& info) { return std::tie(info.role, info.offsetUs, info.rate); };
+    const auto placeOf = [](const StreamInfo& info) {
+        return std::tie(info.role, info.offsetUs, info.rate, info.arraysFile, info.corrections);
+    };
     if (clip() == nullptr || std::ranges::equal(clip()->streams, askedFor_, {}, placeOf, placeOf)) return;
     playhead_.expectClip();
     playhead_.seekToMark(openId_ == id_ ? playhead_.timeUs() : 0);
     openStreams();
+    inspect();
 }
 
 template <typename Work, typename Done>
@@ -111,10 +124,18 @@ void CurrentClip::openStreams() {
     askedFor_ = id_.isEmpty() ? QList<StreamInfo>() : clip()->streams;
     request(
         Lane::Playback,
-        [infos = askedFor_](const Project& project, JobContext&) {
+        [infos = askedFor_, open = openId_ == id_ ? streams_ : QList<OpenStream>()](const Project& project,
+                                                                                    JobContext&) {
             QList<OpenStream> streams;
             for (const StreamInfo& info : infos) {
-                const auto stream = project.openStream(info);
+                // A video keeps its decoded frames while its skeleton is corrected.
+                const auto same = std::ranges::find_if(open, [&](const OpenStream& one) {
+                    return std::tie(one.info.role, one.info.rate, one.info.arraysFile, one.info.details,
+                                    one.info.corrections) ==
+                           std::tie(info.role, info.rate, info.arraysFile, info.details, info.corrections);
+                });
+                const std::shared_ptr<const Stream> stream =
+                    same != open.end() ? same->stream : project.openStream(info);
                 streams << OpenStream{.info = info, .stream = stream, .marks = stream->marks()};
             }
             // Frames are stepped through in the first: a video's if there is one, and slices of events last.
@@ -175,14 +196,15 @@ void CurrentClip::measureActivity() {
     request(
         Lane::Activity,
         [streams = streams_](const Project&, JobContext& job) {
-            QList<std::vector<float>> curves;
-            for (const OpenStream& open : streams)
-                curves << open.stream->activity(job);
-            return curves;
+            QList<OpenStream> measured = streams;
+            for (OpenStream& open : measured) {
+                open.activity = open.stream->activity(job);
+                open.doubts = open.stream->doubts(job);
+            }
+            return measured;
         },
-        [this](const QList<std::vector<float>>& curves) {
-            for (qsizetype index = 0; index < curves.size(); ++index)
-                streams_[index].activity = curves[index];
+        [this](const QList<OpenStream>& measured) {
+            if (!measured.isEmpty()) streams_ = measured;
             Q_EMIT activityArrived();
         });
 }

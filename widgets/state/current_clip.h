@@ -2,6 +2,7 @@
 
 #include "actions/explain/inspector.h"
 #include "core/store/edit_store.h"
+#include "viz/scene.h"
 #include "widgets/state/open_project.h"
 #include "widgets/state/playhead.h"
 
@@ -12,7 +13,8 @@ struct OpenStream {
     std::shared_ptr<const Stream> stream;
     std::vector<float> activity; ///< It comes later, since a video has to be decoded for it.
     std::vector<std::int64_t> marks;
-    std::vector<float> waveform; ///< Only the first stream's. It also comes later.
+    std::vector<float> waveform;   ///< Only the first stream's. It also comes later.
+    std::vector<TimeRange> doubts; ///< Likewise, of any stream.
 };
 
 /// Another clip, or this one as another run sees it, to be played beside it.
@@ -45,6 +47,10 @@ public:
     const QList<OpenStream>& streams() const { return streams_; }
     /// Null if the clip has none of that kind.
     const OpenStream* stream(const QString& kind) const;
+    /// The skeleton that lies in a video's picture, or null.
+    const OpenStream* skeletonIn(const StreamInfo& video) const;
+    /// While this is set, a drag in a video moves a joint of that skeleton.
+    std::function<void(const QString& role, const Grip& dropped)> onJointDropped;
     /// The latest few edits, newest first.
     const QList<Edit>& history() const { return history_; }
     /// Empty until it arrives.

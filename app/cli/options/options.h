@@ -49,8 +49,11 @@ void addReadOptions(Options& options, CLI::App* app);
 /// With `trains`, also those that only training has.
 void addHardwareOptions(Options& options, CLI::App* app, bool trains);
 
+void addPoseOptions(Options& options, CLI::App* app);
+
 void addFileCommands(Options& options);
 void addClipCommands(Options& options);
+void addPoseCommands(Options& options);
 void addAnnotationCommands(Options& options);
 void addReviewCommands(Options& options);
 void addTrainCommand(Options& options);

@@ -84,6 +84,7 @@ void addRunCommands(Options& options) {
     text(predict, "--run", options.arguments.run, "A finished run", "NAME")->required();
     texts(predict, "FILE", options.arguments.files, "Recordings, or folders of them. They are not imported");
     addReadOptions(options, predict);
+    addPoseOptions(options, predict);
     addHardwareOptions(options, predict, false);
 
     CLI::App* fuse = options.addOnProject("fuse", fuseCommand, "Sum several runs' logits into a new run");

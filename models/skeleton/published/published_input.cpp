@@ -48,6 +48,7 @@ std::vector<qsizetype> rankPeople(const Skeletons& all, PublishedInput::Space sp
     if (space == EachFrame || space == FirstFrame)
         std::ranges::stable_sort(people, std::greater(), [&](qsizetype person) { return energyOf(all, person); });
     if (space == FirstFrameTurned || space == Hand) std::ranges::stable_sort(people, std::greater(), framesOf);
+    std::ranges::stable_partition(people, [&](qsizetype person) { return person == all.mainPerson; });
     return people;
 }
 
@@ -146,10 +147,10 @@ SkeletonSample PublishedInput::prepare(const RecordedSkeletons& recorded, const 
         if (space != KineticsPicture && scores[at] <= 0.01F) all.points[at] = missingPoint;
         all.points[at].setZ(scores[at]);
     }
-    all = {&layout, all.people, pickJoints(all.points, all.joints(), sample.sourceJoints)};
+    all = SkeletonSample::inLayout(all, layout);
     sample.sourcePeople = rankPeople(all, space);
     sample.sourcePeople.resize(std::min<qsizetype>(people, all.people));
-    sample.skeletons = {.layout = &layout, .people = std::ssize(sample.sourcePeople)};
+    sample.skeletons = {.layout = &layout, .people = std::ssize(sample.sourcePeople), .invented = all.invented};
     for (qsizetype frame = 0; frame < all.frames(); ++frame) {
         if (space != Raw && space != Picture && space != KineticsPicture && !all.shows(frame, sample.sourcePeople[0]))
             continue;

@@ -44,11 +44,22 @@ public:
 
     QString objection(const QJsonObject& streamDetails) const override {
         const Layout& own = layoutOf(streamDetails);
-        return skeletonObjection(streamDetails, goesByPlace(own) ? own : layout_, shape_[u"coordinates"].toInt());
+        if (streamDetails[u"coordinates"].toInt() > coordinates() && !streamDetails.contains(u"in_pixels"))
+            return u"It is in 3D, and the run takes 2D points in a picture."_s;
+        return skeletonObjection(own, goesByPlace(own) ? own : layout_);
+    }
+
+    QString invention(const QJsonObject& streamDetails) const override {
+        const Layout& own = layoutOf(streamDetails);
+        return skeletonInvention(own, streamDetails[u"coordinates"].toInt(), goesByPlace(own) ? own : layout_,
+                                 coordinates());
     }
 
     std::shared_ptr<const Sample> prepare(const Stream& stream) const override {
         RecordedSkeletons recorded = dynamic_cast<const SkeletonStream&>(stream).asRecorded();
+        // A network of 3D skeletons learned metres with y up, and not pixels.
+        if (coordinates() == 3 && recorded.liesFlatInPicture()) recorded.placement.apply(recorded.skeletons.points);
+        recorded.skeletons.coordinates = coordinates();
         const Layout* own = recorded.skeletons.layout;
         if (goesByPlace(*own)) recorded.skeletons.layout = &layout_;
         auto sample = std::make_shared<SkeletonSample>(input_.prepare(recorded, layout_));
@@ -92,6 +103,7 @@ private:
     bool goesByPlace(const Layout& own) const {
         return own.jointCount() == layout_.jointCount() && own.joints[0] == u"0";
     }
+    int coordinates() const { return shape_[u"coordinates"].toInt(); }
     bool isPyskl() const { return input_.time == PublishedInput::Time::Sampled; }
     int channels() const { return shape_[u"channels"].toInt() == 2 ? 2 : 3; }
 

@@ -1,4 +1,4 @@
-#include "actions/train/hub.h"
+#include "actions/hub.h"
 
 #include "core/files.h"
 #include "core/result.h"
@@ -22,10 +22,9 @@ QString userCache() {
 }
 
 /// Those of resources/weights are known beforehand, so that not even the hub can change them.
-QByteArray knownChecksum(const QString& name) {
+QJsonObject knownFacts(const QString& name) {
     for (const QString& path : resourceFiles(u"weights"_s))
-        if (const QJsonObject known = readJsonObject(path); known[u"name"] == name)
-            return known[u"sha256"].toString().toLatin1();
+        if (const QJsonObject known = readJsonObject(path); known[u"name"] == name) return known;
     return {};
 }
 
@@ -68,11 +67,11 @@ std::unique_ptr<QNetworkReply> ask(QNetworkAccessManager& network, const QUrl& u
     return reply;
 }
 
-void download(const QString& name, QByteArray checksum, const QString& path, JobContext& job) {
+void download(const QString& name, const QString& fileName, QByteArray checksum, const QString& path, JobContext& job) {
     if (QStringList{u"1"_s, u"true"_s, u"yes"_s, u"on"_s}.contains(qEnvironmentVariable("HF_HUB_OFFLINE").toLower()))
         fail(u"HF_HUB_OFFLINE is set"_s);
-    const QUrl url = QUrl(u"%1/%2/resolve/main/model.safetensors"_s.arg(
-                              qEnvironmentVariable("HF_ENDPOINT", u"https://huggingface.co"_s), name))
+    const QUrl url = QUrl(u"%1/%2/resolve/main/%3"_s.arg(
+                              qEnvironmentVariable("HF_ENDPOINT", u"https://huggingface.co"_s), name, fileName))
                          .adjusted(QUrl::NormalizePathSegments);
     QNetworkAccessManager network;
     if (checksum.isEmpty()) checksum = announcedChecksum(*ask(network, url, name, job, {}));
@@ -93,23 +92,25 @@ void download(const QString& name, QByteArray checksum, const QString& path, Job
 
 bool isHubName(const QString& text) {
     static const QRegularExpression name(uR"(\A\w[\w.-]*/\w[\w.-]*\z)"_s);
-    static const QRegularExpression file(uR"(\.(safetensors|pth?|bin)\z)"_s);
+    static const QRegularExpression file(uR"(\.(safetensors|pth?|bin|onnx|tflite)\z)"_s);
     return text.contains(name) && !text.contains(file);
 }
 
-QString fetchFromHub(const QString& name, JobContext& job) {
-    const QByteArray checksum = knownChecksum(name);
+QString fetchFromHub(const QString& name, const QString& remedy, JobContext& job) {
+    const QJsonObject known = knownFacts(name);
+    const QByteArray checksum = known[u"sha256"].toString().toLatin1();
+    const QString fileName = known[u"file"].toString(u"model.safetensors"_s);
     const QString folderName = QString(name).replace(u'/', u"--"_s);
-    QString own = u"%1/kinelens/weights/%2.safetensors"_s.arg(userCache(), folderName);
+    QString own = u"%1/kinelens/weights/%2.%3"_s.arg(userCache(), folderName, QFileInfo(fileName).suffix());
     const QString hubCache = qEnvironmentVariable(
         "HF_HUB_CACHE", qEnvironmentVariable("HF_HOME", userCache() + u"/huggingface"_s) + u"/hub"_s);
     for (const QString& path : {own, u"%1/models--%2/blobs/%3"_s.arg(hubCache, folderName, checksum)})
         if (QFileInfo(path).isFile()) return path;
-    const auto fetched = attempt([&] { download(name, checksum, own, job); });
+    const auto fetched = attempt([&] { download(name, fileName, checksum, own, job); });
     job.stopIfCancelled();
     if (!fetched)
-        fail(u"Cannot fetch the pretrained weights %1: %2. Nothing was trained. Fetch its model.safetensors elsewhere, "
-             u"and give the file as the setting weights."_s.arg(name, fetched.error().message));
+        fail(u"Cannot fetch the pretrained weights %1: %2. Fetch its %3 elsewhere, and %4."_s.arg(
+            name, fetched.error().message, fileName, remedy));
     return own;
 }
 
