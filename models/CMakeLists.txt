@@ -15,6 +15,8 @@ kinelens_library(kinelens_models
     events/event_pipeline.cpp
     events/graph_pipeline.cpp
     events/image_pipeline.cpp
+    pose/looks.cpp
+    pose/open_networks.cpp
     pose/search.cpp
     pose/tracks.cpp
     skeleton/body_graph.cpp
@@ -37,4 +39,4 @@ kinelens_library(kinelens_models
 )
 target_link_libraries(kinelens_models PUBLIC kinelens_core)
 kinelens_module_loader(engine_loader.cpp kinelens_engine)
-kinelens_module_loader(pose/search.cpp kinelens_pose)
+kinelens_module_loader(pose/open_networks.cpp kinelens_pose)

@@ -22,6 +22,7 @@ endfunction()
 
 kinelens_tests(plain_tests core
     support/plain_main.cpp
+    core/conversion_test.cpp
     core/evaluation_test.cpp
     core/events_test.cpp
     core/flow_test.cpp
@@ -36,7 +37,9 @@ kinelens_tests(plain_tests core
     importers/pose_formats_test.cpp
     importers/skeleton_formats_test.cpp
     importers/video_formats_test.cpp
+    models/pose_search_test.cpp
     models/preprocessing_test.cpp
+    actions/across_streams_test.cpp
     actions/annotation_exchange_test.cpp
     actions/cluster_test.cpp
     actions/editing_test.cpp
@@ -46,8 +49,10 @@ kinelens_tests(plain_tests core
     actions/findings_test.cpp
     actions/import_test.cpp
     actions/outside_runs_test.cpp
+    actions/pose_test.cpp
     actions/proposals_test.cpp
     actions/streams_in_step_test.cpp
+    actions/track_edits_test.cpp
     actions/training_test.cpp
     actions/video_import_test.cpp
     actions/video_training_test.cpp
@@ -72,7 +77,7 @@ target_link_libraries(engine_tests PRIVATE kinelens_network_cases LibTorch::LibT
 
 kinelens_tests(window_tests widgets support/window_main.cpp widgets/charts_test.cpp app/event_window_test.cpp
     app/annotation_window_test.cpp app/lab_window_test.cpp app/main_loop_test.cpp
-    app/video_window_test.cpp app/why_window_test.cpp)
+    app/tracks_window_test.cpp app/video_window_test.cpp app/why_window_test.cpp)
 target_link_libraries(window_tests PRIVATE kinelens_window)
 
 kinelens_tests(window_bench widgets support/window_main.cpp bench/window_bench.cpp)

@@ -4,6 +4,7 @@
 #include "core/files.h"
 #include "core/parallel.h"
 #include "core/skeleton/kept_sightings.h"
+#include "models/pose/open_networks.h"
 #include "models/pose/search.h"
 #include "models/pose/tracks.h"
 

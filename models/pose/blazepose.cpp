@@ -13,8 +13,8 @@ namespace kinelens {
 namespace {
 
 constexpr int detectorSide = 224, estimatorSide = 256, heatSide = 64;
-constexpr int landmarkCount =
-    39; ///< The joints, then the middle of the hips and a point over the head, then unused ones.
+/// The joints, then the middle of the hips and a point over the head, then unused ones.
+constexpr int landmarkCount = 39;
 constexpr int anchorCount = 2254, valuesOfAnchor = 12;
 constexpr float leastDetection = 0.4F;
 

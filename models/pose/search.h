@@ -9,15 +9,9 @@
 
 namespace kinelens {
 
-/// Loads the module on first use.
-std::unique_ptr<PoseNetworks> openPoseNetworks(const QString& detector, const QString& estimator, int threads);
-
 /// Finds at most `mostPeople` in each of some consecutive frames, of Format_RGB32, of which the first has the number
 /// `first`. Whoever is found is followed forwards and backwards from there. `earlier` are the sightings before those.
 std::vector<Sighting> searchFrames(PoseNetworks& networks, std::span<const QImage> pictures, int first,
                                    std::span<const Sighting> earlier, int mostPeople, const JobContext& job);
-
-/// The mean distance of the limbs' joints, as a share of the smaller body's patch.
-float distanceBetween(const Sighting& one, const Sighting& other);
 
 } // namespace kinelens

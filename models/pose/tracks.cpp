@@ -27,6 +27,12 @@ struct Track {
 
     const Sighting& last() const { return *sightings.back(); }
 
+    const Sighting& nearestTo(int frame) const {
+        const auto after = std::ranges::lower_bound(sightings, frame, {}, &Sighting::frame);
+        if (after == sightings.end()) return last();
+        return after != sightings.begin() && frame - after[-1]->frame < (*after)->frame - frame ? *after[-1] : **after;
+    }
+
     /// The longer somebody has been away, the less their place counts, and the more their clothes decide.
     float mismatchOf(const Sighting& next, float seconds) const {
         const QVector2D expected = placeOf(last()) + velocity * std::min(seconds, 0.7F);
@@ -87,6 +93,37 @@ std::vector<Track> link(std::span<const Sighting> sightings, std::span<const std
     return tracks;
 }
 
+/// The networks now and then fit a second body to parts of somebody. That comes and goes, and never leaves them.
+bool isGhostOf(const Track& host, const Track& track, std::span<const std::int64_t> times) {
+    constexpr float longestStaySeconds = 2, furthest = 0.35F;
+    if (5 * track.sightings.size() > 3 * host.sightings.size()) return false;
+    int since = 0, before = -2;
+    for (const Sighting* sighting : track.sightings) {
+        if (std::exchange(before, sighting->frame) != sighting->frame - 1) since = sighting->frame;
+        const Sighting& beside = host.nearestTo(sighting->frame);
+        if (secondsBetween(times, since, sighting->frame) > longestStaySeconds ||
+            std::abs(secondsBetween(times, beside.frame, sighting->frame)) > longestStaySeconds / 2 ||
+            distanceBetween(beside, *sighting) > furthest * std::max(beside.body.side, sighting->body.side))
+            return false;
+    }
+    return true;
+}
+
+/// Where the host was lost meanwhile, the ghost was them.
+void absorbGhosts(std::vector<Track>& tracks, std::span<const std::int64_t> times) {
+    for (Track& track : tracks) {
+        const auto host = std::ranges::find_if(tracks, [&](const Track& one) { return isGhostOf(one, track, times); });
+        if (host == tracks.end()) continue;
+        std::vector<const Sighting*> both;
+        std::ranges::set_union(host->sightings, track.sightings, std::back_inserter(both), {}, &Sighting::frame,
+                               &Sighting::frame);
+        host->sightings = std::move(both);
+        track.sightings.clear();
+    }
+    std::erase_if(tracks, [](const Track& track) { return track.sightings.empty(); });
+    std::ranges::stable_sort(tracks, {}, [](const Track& track) { return track.sightings.front()->frame; });
+}
+
 /// Each place is the tracks that take it in turn. The most prominent comes first.
 std::vector<std::vector<const Track*>> placesOf(const std::vector<Track>& tracks) {
     std::vector<std::vector<const Track*>> places;
@@ -108,6 +145,7 @@ std::vector<std::vector<const Track*>> placesOf(const std::vector<Track>& tracks
 std::optional<RecordedSkeletons> joinIntoTracks(std::span<const Sighting> sightings, std::vector<std::int64_t> times,
                                                 QSize shape) {
     std::vector<Track> tracks = link(sightings, times);
+    absorbGhosts(tracks, times);
     const auto frames = static_cast<int>(times.size());
     const float fewest = std::min(0.5F, shortestTrackSeconds / std::max(secondsBetween(times, 0, frames - 1), 1e-3F)) *
                          static_cast<float>(frames);

@@ -9,6 +9,7 @@ import bench_annotations
 import bench_events
 import bench_findings
 import bench_video
+from bench_pose import bench_pose
 from bench_skeletons import bench_skeletons
 from check_published import check_published
 
@@ -26,6 +27,7 @@ def main() -> None:
         "flow": (bench_video.bench_flow, data / "video"),
         "video-scoring": (bench_video.bench_scoring, data / "video"),
         "video-window": (bench_video.bench_window, data / "video"),
+        "pose": (bench_pose, data / "video"),
         "annotation": (bench_annotations.bench_annotation, data),
         "findings": (bench_findings.bench_findings, data / "skeleton"),
         "wrong-labels": (bench_findings.check_wrong_labels, data / "skeleton"),

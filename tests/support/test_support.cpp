@@ -33,10 +33,10 @@ int runTests(int argc, char** argv) {
     return failures;
 }
 
-QString realData(const QString& path) {
-    QString full = qEnvironmentVariable("KINELENS_TEST_DATA") + u'/' + path;
-    if (qEnvironmentVariableIsSet("KINELENS_TEST_DATA") && QFileInfo::exists(full)) return full;
-    const QByteArray message = (u"KINELENS_TEST_DATA does not hold "_s + path).toUtf8();
+QString realData(const QString& path, const char* variable) {
+    QString full = qEnvironmentVariable(variable) + u'/' + path;
+    if (qEnvironmentVariableIsSet(variable) && QFileInfo::exists(full)) return full;
+    const QByteArray message = u"%1 does not hold %2"_s.arg(variable, path).toUtf8();
     if (qEnvironmentVariableIsSet("CI"))
         QTest::qFail(message.constData(), __FILE__, __LINE__);
     else

@@ -17,7 +17,7 @@ QMap<QString, TestFactory>& testClasses();
 int runTests(int argc, char** argv);
 
 /// A path in the real data, or empty after marking the test as skipped or, under CI, as failed.
-QString realData(const QString& path);
+QString realData(const QString& path, const char* variable = "KINELENS_TEST_DATA");
 
 /// The message that the work fails with, or empty if it does not.
 template <typename Work>
