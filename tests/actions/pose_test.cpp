@@ -50,7 +50,7 @@ private Q_SLOTS:
     void initTestCase() {
         const auto network = [](const QString& name) { return realData(name, "KINELENS_POSE_NETWORKS"); };
         networks_ = {network(u"pose_detection.tflite"_s), network(u"pose_landmark_full.tflite"_s)};
-        const QString clip = realData(u"video/ucf101_7/JumpingJack/v_JumpingJack_g08_c01.avi"_s);
+        const QString clip = realData(u"video/ucf101_7/JumpingJack/v_JumpingJack_g09_c03.avi"_s);
         if (!clip.isEmpty()) jumping_ = videoAt(clip);
     }
 
