@@ -72,7 +72,7 @@ set_source_files_properties(importers/array_formats_test.cpp importers/video_for
 
 add_subdirectory(devices)
 kinelens_tests(engine_tests core support/plain_main.cpp models/engine_test.cpp models/event_networks_test.cpp
-    models/layers_test.cpp models/team_test.cpp models/video_networks_test.cpp)
+    models/kernels_test.cpp models/layers_test.cpp models/team_test.cpp models/video_networks_test.cpp)
 target_link_libraries(engine_tests PRIVATE kinelens_network_cases LibTorch::LibTorch Qt6::Network ${RAPIDCHECK_LIBRARY})
 
 kinelens_tests(window_tests widgets support/window_main.cpp widgets/charts_test.cpp app/event_window_test.cpp

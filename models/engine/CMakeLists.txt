@@ -7,6 +7,7 @@ list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_SOURCE_DIR})
 find_package(LibTorch REQUIRED GLOBAL)
 find_package(OpenMP REQUIRED COMPONENTS CXX) # without it at::parallel_for is silently serial
 
+set(kernels ops/gate_kernels.cpp ops/graph_kernels.cpp ops/kernels.cpp ops/product.cpp)
 add_library(kinelens_engine SHARED
     allocator.cpp
     engine.cpp
@@ -20,11 +21,14 @@ add_library(kinelens_engine SHARED
     networks/picture_convolution.cpp
     networks/torch_network.cpp
     networks/video_networks.cpp
-    ops/graph_kernels.cpp
+    ops/channel_gather.cpp
+    ops/full_convolution.cpp
+    ops/gate_ops.cpp
     ops/graph_ops.cpp
-    ops/kernels.cpp
+    ops/light_convolution.cpp
     ops/norm_ops.cpp
-    ops/ops.cpp
+    ops/spatial_ops.cpp
+    ${kernels}
     training/loader.cpp
     training/sampling.cpp
     training/team.cpp
@@ -35,10 +39,10 @@ target_include_directories(kinelens_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..
 target_link_libraries(kinelens_engine PRIVATE LibTorch::LibTorch OpenMP::OpenMP_CXX)
 target_precompile_headers(kinelens_engine PRIVATE torch_prelude.h)
 set_target_properties(kinelens_engine PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
-set_source_files_properties(allocator.cpp ops/graph_kernels.cpp ops/kernels.cpp training/sampling.cpp training/team.cpp
+set_source_files_properties(allocator.cpp ${kernels} training/sampling.cpp training/team.cpp
     PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 if(NOT MSVC) # otherwise a loop that chooses between two values is not vectorised
-    set_source_files_properties(ops/graph_kernels.cpp ops/kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+    set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "-fno-trapping-math;-ffp-contract=fast")
 endif()
 
 set(team_definitions USE_DISTRIBUTED USE_C10D_GLOO)

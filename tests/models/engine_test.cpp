@@ -34,35 +34,6 @@ private Q_SLOTS:
             QCOMPARE(kinelensEngine()->createNetwork(specOf(name, u"paper"_s, 60), 0)->parameterCount(), count);
     }
 
-    void fusedNormMatchesPlain() {
-        for (const bool training : {true, false}) {
-            const Tensor x = (input({3, 5, 7, 13}) + 4).detach().requires_grad_(), skip = input({3, 5, 7, 13});
-            const ops::NormState fused{input({13}), input({13}), at::full({13}, 3.0), at::full({13}, 2.0), training};
-            const ops::NormState plain{fused.weight, fused.bias, at::full({13}, 3.0), at::full({13}, 2.0), training};
-            QCOMPARE_LT(disagreement(ops::normAddActivate(x, fused, skip, ops::Activation::Relu),
-                                     ops::plain::normAddActivate(x, plain, skip, ops::Activation::Relu),
-                                     {x, skip, fused.weight, fused.bias}),
-                        1e-4);
-            QVERIFY(at::allclose(fused.runningMean, plain.runningMean) &&
-                    at::allclose(fused.runningVariance, plain.runningVariance));
-        }
-    }
-
-    void fusedConvolutionMatchesPlain() {
-        for (const auto& [frames, stride] : {std::pair(1, 1), {4, 1}, {11, 1}, {11, 2}, {12, 2}, {13, 3}}) {
-            const Tensor x = input({2, 3, frames, 13}), weight = input({9, 13}), bias = input({13});
-            QCOMPARE_LT(disagreement(ops::convolveChannels(x, weight, bias, stride),
-                                     ops::plain::convolveChannels(x, weight, bias, stride), {x, weight, bias}),
-                        1e-5);
-        }
-    }
-
-    void fusedGatherMatchesPlain() {
-        const Tensor x = input({2, 5, 7, 13}), graphs = input({2, 5, 5, 13});
-        QCOMPARE_LT(disagreement(ops::gatherByChannel(x, graphs), ops::plain::gatherByChannel(x, graphs), {x, graphs}),
-                    1e-5);
-    }
-
     void aClipsScoresDoNotDependOnItsBatch() {
         const auto network = kinelensEngine()->createNetwork(specOf(u"aagcn"_s, u"quick"_s, 4), 0);
         const Tensor batch = random.normal({3, 9, 2, 25, 3}, 1);

@@ -34,27 +34,18 @@ public:
     }
 
     Tensor forward(const Tensor& x, Tensor* graph) const override {
-        const std::int64_t parts = graph_.size(0);
-        const std::vector<Tensor> ab = embed_->forward(x)
-                                           .unflatten(3, {2, parts, -1})
-                                           .permute({3, 4, 0, 1, 2, 5})
-                                           .flatten(4)
-                                           .flatten(1, 2)
-                                           .unbind(); // twice [K N, V, T E]
-        const Tensor similarity = at::bmm(ab[0], ab[1].mT()).unflatten(0, {parts, -1}) / ab[0].size(2);
+        const Tensor similarity = ops::similarity(x, embed_->weight, embed_->bias, graph_.size(0));
         const Tensor graphs = alpha_.defined() ? graph_.unsqueeze(1) + alpha_ * similarity.tanh()
                                                : (body_ + graph_).unsqueeze(1) + similarity.softmax(2); // [K, N, V, V]
         if (graph != nullptr) *graph = graphs.sum(0);
 
-        std::vector<Tensor> gathered = graphs.unbind();
-        std::vector<Tensor> weights;
-        Tensor bias = at::zeros_like(projections_[0]->bias);
-        for (std::int64_t k = 0; k < parts; ++k) {
-            gathered[k] = gather(x, gathered[k]);
-            weights.push_back(projections_[k]->weight);
-            bias = bias + projections_[k]->bias;
+        std::vector<Tensor> weights, biases;
+        for (const auto& projection : projections_) {
+            weights.push_back(projection->weight);
+            biases.push_back(projection->bias);
         }
-        return norm_->addRelu(sumOfProducts(gathered, weights, bias), skip_->forward(x));
+        return norm_->addRelu(ops::convolveGraphs({}, x, graphs, at::cat(weights, 1), at::stack(biases).sum(0)),
+                              skip_->forward(x));
     }
 
 private:

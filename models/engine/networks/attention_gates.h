@@ -5,7 +5,7 @@
 namespace kinelens::engine {
 
 /// AAGCN's three gates, for joints, then frames, then channels. Each does y <- y (1 + sigmoid(g)), with g computed
-/// from a mean of y.
+/// from a mean of y: by a convolution along the joints, by one along the frames, and by two linear layers.
 class AttentionGates : public Layer {
 public:
     AttentionGates(std::int64_t channels, std::int64_t joints, Initialiser& initialiser) {
@@ -17,41 +17,12 @@ public:
         excite_ = add<Linear>("excite", at::zeros({channels, squeezed}));
     }
 
-    struct Result {
-        Tensor y;
-        Tensor joint;   ///< [N, V], from 0 to 1
-        Tensor frame;   ///< [N, T]
-        Tensor channel; ///< [N, C]
-    };
-
-    Result forward(const Tensor& x) const {
-        const std::int64_t samples = x.size(0), frames = x.size(2);
-        // Each gate's mean is taken with the earlier gains as weights, so x is multiplied only once, at the end.
-        const Tensor byJoint = x.sum(2) / frames; // [N, V, C]
-        const Tensor joint = convolveToOne(byJoint, *joint_).sigmoid();
-        const Tensor byFrame = weightedMean(x.flatten(2), 1 + joint).view({samples, frames, -1}); // [N, T, C]
-        const Tensor frame = convolveToOne(byFrame, *frame_).sigmoid();
-        const Tensor channel = excite_->forward(squeeze_->forward(weightedMean(byFrame, 1 + frame)).relu()).sigmoid();
-        return {.y = ops::applyGains(x, 1 + joint, 1 + frame, 1 + channel),
-                .joint = joint,
-                .frame = frame,
-                .channel = channel};
+    ops::Gated forward(const Tensor& x) const {
+        return ops::gate(x, {joint_->weight, joint_->bias, frame_->weight, frame_->bias, squeeze_->weight,
+                             squeeze_->bias, excite_->weight, excite_->bias});
     }
 
 private:
-    /// [N, L, C] and [N, L] to [N, C]
-    static Tensor weightedMean(const Tensor& x, const Tensor& weights) {
-        return at::bmm((weights / x.size(1)).unsqueeze(1), x).squeeze(1);
-    }
-
-    /// A 1-D convolution from [N, L, C] to [N, L], with a filter of [taps, C].
-    static Tensor convolveToOne(const Tensor& x, const Affine& filter) {
-        return ops::convolveChannels(x.unsqueeze(1), filter.weight, at::zeros({x.size(2)}, x.options()), 1)
-                   .sum(3)
-                   .squeeze(1) +
-               filter.bias;
-    }
-
     std::shared_ptr<Affine> joint_;
     std::shared_ptr<Affine> frame_;
     std::shared_ptr<Linear> squeeze_;

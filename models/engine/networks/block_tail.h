@@ -41,18 +41,19 @@ public:
     /// `x` is the block's input, and `y` what the spatial layer made of it.
     Tensor forward(const Tensor& x, Tensor y, const Pass& pass, Insight& insight) const {
         if (gates_) {
-            const AttentionGates::Result gated = gates_->forward(y);
+            const ops::Gated gated = gates_->forward(y);
             y = gated.y;
             insight.joint = gated.joint;
             insight.frame = gated.frame;
             insight.channel = gated.channel;
         }
         y = temporal_->forward(y);
-        const Tensor skipped = skip_ ? skip_->forward(x) : at::zeros({}, x.options());
+        const Tensor skipped = skip_ ? skip_->forward(x) : Tensor();
+        const auto finish = [&](const Tensor& main) { return (skip_ ? main + skipped : main).relu(); };
         if (dropout_ > 0 && pass.noise) {
-            y = (pass.dropout(norm_->forward(y), dropout_) + skipped).relu();
+            y = finish(pass.dropout(norm_->forward(y), dropout_));
         } else if (reluBeforeSkip_) {
-            y = (norm_->relu(y) + skipped).relu();
+            y = finish(norm_->relu(y));
         } else {
             y = norm_->addRelu(y, skipped);
         }

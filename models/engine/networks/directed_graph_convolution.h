@@ -19,13 +19,11 @@ public:
           jointNorm_(add<BatchNorm>("joint_norm", outputs)), edgeNorm_(add<BatchNorm>("edge_norm", outputs)) {}
 
     std::pair<Tensor, Tensor> forward(const Tensor& joints, const Tensor& edges, Tensor* graph) const {
-        const Tensor source = graph_[0], target = graph_[1];
-        if (graph != nullptr) *graph = at::mm(source, target.t()).unsqueeze(0);
-        const auto update = [](const Linear& linear, const std::vector<Tensor>& inputs) {
-            return sumOfProducts(inputs, linear.weight.chunk(3, 1), linear.bias);
-        };
-        return {jointNorm_->relu(update(*jointUpdate_, {joints, gather(edges, source.t()), gather(edges, target.t())})),
-                edgeNorm_->relu(update(*edgeUpdate_, {edges, gather(joints, source), gather(joints, target)}))};
+        if (graph != nullptr) *graph = at::mm(graph_[0], graph_[1].t()).unsqueeze(0);
+        const Tensor incidence = graph_.unsqueeze(1);
+        return {jointNorm_->relu(
+                    ops::convolveGraphs(joints, edges, incidence.mT(), jointUpdate_->weight, jointUpdate_->bias)),
+                edgeNorm_->relu(ops::convolveGraphs(edges, joints, incidence, edgeUpdate_->weight, edgeUpdate_->bias))};
     }
 
 private:

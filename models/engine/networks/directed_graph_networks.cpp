@@ -41,7 +41,7 @@ template <typename Temporal, Gates gates>
 class DirectedGraphNetwork : public TorchNetwork {
 public:
     DirectedGraphNetwork(const NetworkSpec& spec, Initialiser& initialiser)
-        : jointNorm_(add<InputNorm>("joint_norm", spec, InputNorm::People::Apart)),
+        : dropout_(spec.dropout), jointNorm_(add<InputNorm>("joint_norm", spec, InputNorm::People::Apart)),
           boneNorm_(add<InputNorm>("bone_norm", spec, InputNorm::People::Apart)) {
         const Tensor incidence = toTensor(arrayNamed(spec.constants, "graph"));
         for (const BlockShape& shape : blockShapes(spec))
@@ -52,12 +52,15 @@ public:
     }
 
     Output forward(const NamedTensors& inputs, const Pass& pass) override {
-        const Tensor& skeleton = inputs.at("skeleton"); // [N, T, M, V, C], as are the bones
-        Tensor joints = jointNorm_->fold(skeleton), bones = boneNorm_->fold(inputs.at("bones"));
-        std::vector<Insight> insights;
-        for (const auto& block : blocks_)
-            block->forward(joints, bones, pass, insights.emplace_back());
-        const Tensor features = at::cat({pooled(joints, skeleton.size(0)), pooled(bones, skeleton.size(0))}, 1);
+        const Tensor &skeleton = inputs.at("skeleton"), &bones = inputs.at("bones"); // [N, T, M, V, C]
+        std::vector<Insight> insights(blocks_.size());
+        const auto blocks = [&](std::vector<Tensor>& x) {
+            for (std::size_t index = 0; index < blocks_.size(); ++index)
+                blocks_[index]->forward(x[0], x[1], pass, insights[index]);
+        };
+        const Tensor features =
+            Bodies({skeleton, bones}, pass, dropout_)
+                .pooled({jointNorm_->fold(skeleton), boneNorm_->fold(bones)}, is_training(), blocks);
         return {.logits = classifier_->forward(features),
                 .features = features,
                 .explanation = pass.explain ? explanationOf(insights, skeleton) : NamedTensors()};
@@ -68,6 +71,7 @@ public:
     }
 
 private:
+    double dropout_;
     std::shared_ptr<InputNorm> jointNorm_;
     std::shared_ptr<InputNorm> boneNorm_;
     std::vector<std::shared_ptr<Block<Temporal, gates>>> blocks_;

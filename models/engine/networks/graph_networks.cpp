@@ -42,7 +42,7 @@ private:
 class GraphNetwork : public TorchNetwork {
 public:
     GraphNetwork(const Design& design, const NetworkSpec& spec, Initialiser& initialiser)
-        : inputNorm_(add<InputNorm>("input_norm", spec, design.people)) {
+        : dropout_(spec.dropout), inputNorm_(add<InputNorm>("input_norm", spec, design.people)) {
         const Tensor body = toTensor(arrayNamed(spec.constants, "graph"));
         for (const BlockShape& shape : blockShapes(spec))
             blocks_.push_back(
@@ -53,17 +53,20 @@ public:
 
     Output forward(const NamedTensors& inputs, const Pass& pass) override {
         const Tensor& skeleton = inputs.at("skeleton"); // [N, T, M, V, C]
-        Tensor x = inputNorm_->fold(skeleton);
-        std::vector<Insight> insights;
-        for (const auto& block : blocks_)
-            x = block->forward(x, pass, insights.emplace_back());
-        const Tensor features = pooled(x, skeleton.size(0));
+        std::vector<Insight> insights(blocks_.size());
+        const auto blocks = [&](std::vector<Tensor>& x) {
+            for (std::size_t index = 0; index < blocks_.size(); ++index)
+                x[0] = blocks_[index]->forward(x[0], pass, insights[index]);
+        };
+        const Tensor features =
+            Bodies({skeleton}, pass, dropout_).pooled({inputNorm_->fold(skeleton)}, is_training(), blocks);
         return {.logits = classifier_->forward(features),
                 .features = features,
                 .explanation = pass.explain ? explanationOf(insights, skeleton) : NamedTensors()};
     }
 
 private:
+    double dropout_;
     std::shared_ptr<InputNorm> inputNorm_;
     std::vector<std::shared_ptr<Block>> blocks_;
     std::shared_ptr<Linear> classifier_;

@@ -91,7 +91,7 @@ class Linear : public Affine {
 public:
     explicit Linear(const Tensor& firstWeight) : Affine(firstWeight, firstWeight.size(0)) {}
 
-    Tensor forward(const Tensor& x) const { return at::linear(x.contiguous(), weight, bias); }
+    Tensor forward(const Tensor& x) const { return ops::project(x, weight, bias); }
 };
 
 class BatchNorm : public Layer {
@@ -102,7 +102,7 @@ public:
                  .runningMean = register_buffer("running_mean", at::zeros({channels})),
                  .runningVariance = register_buffer("running_var", at::ones({channels}))} {}
 
-    Tensor forward(const Tensor& x) const { return ops::norm(x, state()); }
+    Tensor forward(const Tensor& x) const { return ops::normAddActivate(x, state(), {}, ops::Activation::None); }
     Tensor addRelu(const Tensor& x, const Tensor& skip) const {
         return ops::normAddActivate(x, state(), skip, ops::Activation::Relu);
     }

@@ -27,13 +27,10 @@ public:
         const Tensor graphs = body_.defined() ? body_ * graph_ : graph_; // [K, V, V]
         if (graph != nullptr) *graph = graphs.sum(0, true);
         // Gathering before projecting is the same sum with less work, once the biases are gathered too.
-        std::vector<Tensor> gathered = graphs.unbind();
-        for (Tensor& part : gathered)
-            part = gather(x, part);
         const Tensor biases = at::mm(graphs.sum(1).t(), projection_->bias.view({graphs.size(0), -1})); // [V, C]
+        const Tensor weight = at::cat(projection_->weight.chunk(graphs.size(0)), 1);
         const Tensor sum =
-            sumOfProducts(gathered, projection_->weight.chunk(graphs.size(0)), at::zeros_like(biases[0])) +
-            biases.unsqueeze(1);
+            ops::convolveGraphs({}, x, graphs.unsqueeze(1), weight, at::zeros_like(biases[0])) + biases.unsqueeze(1);
         return skip_ ? norm_->addRelu(sum, skip_->forward(x)) : norm_->relu(sum);
     }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-// What all skeleton networks share: the input norm, the plan of the blocks, the pooling and the explanation.
+// What all skeleton networks share: the input norm, the plan of the blocks and the explanation.
 
 #include "models/engine/networks/block_tail.h"
+#include "models/engine/networks/bodies.h"
 #include "models/engine/networks/torch_network.h"
 
 namespace kinelens::engine {
@@ -44,11 +45,6 @@ private:
 
     std::int64_t features_;
 };
-
-/// The mean over people, joints and frames: [N M, V, T, C] to [N, C].
-inline Tensor pooled(const Tensor& x, std::int64_t samples) {
-    return x.view({samples, -1, x.size(3)}).mean(1);
-}
 
 /// For block b, from 1: "block<b>.joint" [N, M, V], ".frame" [N, M, T], ".channel" [N, M, C] and ".graph" [N, M, V, V].
 inline NamedTensors explanationOf(const std::vector<Insight>& blocks, const Tensor& skeleton) {

@@ -21,11 +21,7 @@ public:
           filter_(add<Affine>("filter", initialiser.he({channels, channels, 1, taps}, channels * taps), channels)) {}
 
     Tensor forward(const Tensor& x) const override {
-        // The permutes copy nothing: [N, V, T, C] is the channels-last form of [N, C, V, T].
-        const Shape padding{0, filter_->weight.size(3) / 2 * dilation_};
-        return at::conv2d(x.contiguous().permute({0, 3, 1, 2}), filter_->weight, filter_->bias, {1, stride_}, padding,
-                          {1, dilation_})
-            .permute({0, 2, 3, 1});
+        return ops::convolveFully(x, filter_->weight, filter_->bias, stride_, dilation_);
     }
 
 private:
@@ -43,7 +39,7 @@ public:
           mix_(add<Linear>("mix", initialiser.he({channels, channels}, channels))) {}
 
     Tensor forward(const Tensor& x) const override {
-        return mix_->forward(ops::convolveChannels(x, filter_->weight, filter_->bias, stride_));
+        return ops::convolveLightly(x, filter_->weight, filter_->bias, mix_->weight, mix_->bias, stride_);
     }
 
 private:

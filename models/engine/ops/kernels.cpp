@@ -6,41 +6,29 @@
 #include <algorithm>
 
 namespace kinelens::engine::kernels {
-namespace {
 
-using Index = std::int64_t;
-
-/// The taps of one output frame that fall inside the clip, and the input frame under tap 0.
-struct Window {
-    Index origin;
-    Index firstTap;
-    Index endTap;
-};
-
-Window windowAt(Index outputFrame, Taps taps, Index frames) {
-    const Index origin = outputFrame * taps.stride - taps.count / 2;
-    return {.origin = origin, .firstTap = std::max<Index>(0, -origin), .endTap = std::min(taps.count, frames - origin)};
-}
-
-} // namespace
-
-KINELENS_KERNEL void moments(Extent extent, const float* x, float* mean, float* variance) {
+KINELENS_WIDE_KERNEL void moments(Extent extent, const float* x, float* mean, float* variance) {
+    // In one pass, around the first row, which is near enough to the mean for the difference of squares.
     const Index channels = extent.channels;
     const float share = 1.0F / static_cast<float>(extent.rows());
     std::fill_n(mean, channels, 0.0F);
     std::fill_n(variance, channels, 0.0F);
     for (Index at = 0; at < extent.size(); at += channels)
 #pragma omp simd
-        for (Index c = 0; c < channels; ++c)
-            mean[c] += x[at + c] * share;
-    for (Index at = 0; at < extent.size(); at += channels)
-#pragma omp simd
-        for (Index c = 0; c < channels; ++c)
-            variance[c] += (x[at + c] - mean[c]) * (x[at + c] - mean[c]) * share;
+        for (Index c = 0; c < channels; ++c) {
+            const float off = x[at + c] - x[c];
+            mean[c] += off;
+            variance[c] += off * off;
+        }
+    for (Index c = 0; c < channels; ++c) {
+        const float off = mean[c] * share;
+        variance[c] = std::max(variance[c] * share - off * off, 0.0F);
+        mean[c] = x[c] + off;
+    }
 }
 
-KINELENS_KERNEL void scaleAddActivate(Extent extent, const float* x, const float* scale, const float* shift,
-                                      const float* skip, bool elu, float* y) {
+KINELENS_WIDE_KERNEL void scaleAddActivate(Extent extent, const float* x, const float* scale, const float* shift,
+                                           const float* skip, Activation activation, float* y) {
     const auto run = [&](auto activate) {
         const float* added = skip != nullptr ? skip : x;
         const float share = skip != nullptr ? 1 : 0;
@@ -49,76 +37,86 @@ KINELENS_KERNEL void scaleAddActivate(Extent extent, const float* x, const float
             for (Index c = 0; c < extent.channels; ++c)
                 y[at + c] = activate(x[at + c] * scale[c] + shift[c] + share * added[at + c]);
     };
-    if (elu)
+    if (activation == Activation::None)
+        run([](float sum) { return sum; });
+    else if (activation == Activation::Elu)
         run([](float sum) { return (sum < 0 ? 0 : sum) + (expOfNegative(sum < 0 ? sum : 0) - 1); });
     else
         run([](float sum) { return sum < 0 ? 0 : sum; });
 }
 
-KINELENS_KERNEL void activateBackward(Extent extent, const float* dY, const float* y, bool elu, const float* x,
-                                      const float* mean, float* dSum, float* total, float* weightedTotal) {
-    const float belowZero = elu ? 1 : 0; // there ELU's slope is y + 1, and ReLU's y
+KINELENS_WIDE_KERNEL void activateBackward(Extent extent, const float* dY, const float* y, Activation activation,
+                                           const float* x, const float* mean, float* dSum, float* total,
+                                           float* weightedTotal) {
+    const float belowZero = activation == Activation::Elu ? 1 : 0; // there ELU's slope is y + 1, and ReLU's y
     std::fill_n(total, extent.channels, 0.0F);
     std::fill_n(weightedTotal, extent.channels, 0.0F);
-    for (Index at = 0; at < extent.size(); at += extent.channels)
+    const auto run = [&](auto passedAt) {
+        for (Index at = 0; at < extent.size(); at += extent.channels)
 #pragma omp simd
-        for (Index c = 0; c < extent.channels; ++c) {
-            const float slope = y[at + c] + belowZero;
-            const float passed = dY[at + c] * (y[at + c] > 0 ? 1 : slope);
-            dSum[at + c] = passed;
-            total[c] += passed;
-            weightedTotal[c] += passed * (x[at + c] - mean[c]);
-        }
+            for (Index c = 0; c < extent.channels; ++c) {
+                const float passed = passedAt(at + c);
+                total[c] += passed;
+                weightedTotal[c] += passed * (x[at + c] - mean[c]);
+            }
+    };
+    if (activation == Activation::None)
+        run([&](Index at) { return dY[at]; });
+    else
+        run([&](Index at) {
+            const float slope = y[at] + belowZero;
+            return dSum[at] = dY[at] * (y[at] > 0 ? 1 : slope);
+        });
 }
 
-KINELENS_KERNEL void blend(Extent extent, const float* a, const float* aScale, const float* b, const float* bScale,
-                           const float* shift, float* result) {
+KINELENS_WIDE_KERNEL void blend(Extent extent, const float* a, const float* aScale, const float* b, const float* bScale,
+                                const float* shift, float* result) {
     for (Index at = 0; at < extent.size(); at += extent.channels)
 #pragma omp simd
         for (Index c = 0; c < extent.channels; ++c)
             result[at + c] = a[at + c] * aScale[c] + b[at + c] * bScale[c] + shift[c];
 }
 
-KINELENS_KERNEL void convolveChannels(Extent extent, const float* x, Taps taps, const float* bias, float* y) {
-    const Index channels = extent.channels;
-    for (Index v = 0; v < extent.joints; ++v)
-        for (Index t = 0; t < taps.outputFrames(extent.frames); ++t, y += channels) {
-            const Window window = windowAt(t, taps, extent.frames);
-            std::copy_n(bias, channels, y);
-            for (Index k = window.firstTap; k < window.endTap; ++k) {
-                const float* input = x + (v * extent.frames + window.origin + k) * channels;
-                const float* weight = taps.weight + k * channels;
+KINELENS_WIDE_KERNEL void filterChannels(const float* padded, Index stride, const float* weight, const float* bias,
+                                         Matrix y) {
+    const Index channels = y.columns;
+    for (Index t = 0; t < y.rows; ++t, padded += stride * channels) {
+        float* row = y.row(t);
 #pragma omp simd
-                for (Index c = 0; c < channels; ++c)
-                    y[c] += input[c] * weight[c];
-            }
+        for (Index c = 0; c < channels; ++c) {
+            float sum = bias[c];
+#pragma GCC unroll 9
+            for (Index k = 0; k < lightTaps; ++k)
+                sum += padded[k * channels + c] * weight[k * channels + c];
+            row[c] = sum;
         }
+    }
 }
 
-KINELENS_KERNEL void convolveChannelsBackward(Extent extent, const float* x, Taps taps, const float* dY, float* dX,
-                                              float* dWeight, float* dBias) {
-    const Index channels = extent.channels;
-    std::fill_n(dX, extent.size(), 0.0F);
-    std::fill_n(dWeight, taps.count * channels, 0.0F);
-    std::fill_n(dBias, channels, 0.0F);
-    for (Index v = 0; v < extent.joints; ++v)
-        for (Index t = 0; t < taps.outputFrames(extent.frames); ++t, dY += channels) {
-            const Window window = windowAt(t, taps, extent.frames);
+KINELENS_WIDE_KERNEL void addFilterGradient(const float* padded, Index stride, Matrix dY, float* dWeight) {
+    const Index channels = dY.columns, step = stride * channels;
+    const auto addFrames = [&]<Index count>(Index first) {
+        const float* rows = dY.row(first);
+        for (Index k = 0; k < lightTaps; ++k) {
+            const float* inputs = padded + first * step + k * channels;
 #pragma omp simd
-            for (Index c = 0; c < channels; ++c)
-                dBias[c] += dY[c];
-            for (Index k = window.firstTap; k < window.endTap; ++k) {
-                const Index at = (v * extent.frames + window.origin + k) * channels;
-#pragma omp simd
-                for (Index c = 0; c < channels; ++c) {
-                    dX[at + c] += dY[c] * taps.weight[k * channels + c];
-                    dWeight[k * channels + c] += dY[c] * x[at + c];
-                }
+            for (Index c = 0; c < channels; ++c) {
+                float sum = 0;
+#pragma GCC unroll 4
+                for (Index t = 0; t < count; ++t)
+                    sum += rows[t * channels + c] * inputs[t * step + c];
+                dWeight[k * channels + c] += sum;
             }
         }
+    };
+    Index t = 0;
+    for (; t + 4 <= dY.rows; t += 4)
+        addFrames.operator()<4>(t);
+    for (; t < dY.rows; ++t)
+        addFrames.operator()<1>(t);
 }
 
-KINELENS_KERNEL void gatherByChannel(Extent extent, const float* x, const float* graphs, float* y) {
+KINELENS_WIDE_KERNEL void gatherByChannel(Extent extent, const float* x, const float* graphs, float* y) {
     const Index channels = extent.channels, perJoint = extent.frames * channels;
     std::fill_n(y, extent.size(), 0.0F);
     for (Index to = 0; to < extent.size(); to += perJoint)
@@ -129,8 +127,8 @@ KINELENS_KERNEL void gatherByChannel(Extent extent, const float* x, const float*
                     y[to + at + c] += graphs[c] * x[from + at + c];
 }
 
-KINELENS_KERNEL void gatherByChannelBackward(Extent extent, const float* x, const float* graphs, const float* dY,
-                                             float* dX, float* dGraphs) {
+KINELENS_WIDE_KERNEL void gatherByChannelBackward(Extent extent, const float* x, const float* graphs, const float* dY,
+                                                  float* dX, float* dGraphs) {
     const Index channels = extent.channels, perJoint = extent.frames * channels;
     std::fill_n(dX, extent.size(), 0.0F);
     std::fill_n(dGraphs, extent.joints * extent.joints * channels, 0.0F);
@@ -142,37 +140,6 @@ KINELENS_KERNEL void gatherByChannelBackward(Extent extent, const float* x, cons
                     dX[from + at + c] += graphs[c] * dY[to + at + c];
                     dGraphs[c] += x[from + at + c] * dY[to + at + c];
                 }
-}
-
-KINELENS_KERNEL void applyGains(Extent extent, const float* x, Gains<const float> gains, float* y) {
-    for (Index v = 0, at = 0; v < extent.joints; ++v)
-        for (Index t = 0; t < extent.frames; ++t, at += extent.channels) {
-            const float gain = gains.joint[v] * gains.frame[t];
-#pragma omp simd
-            for (Index c = 0; c < extent.channels; ++c)
-                y[at + c] = x[at + c] * gain * gains.channel[c];
-        }
-}
-
-KINELENS_KERNEL void applyGainsBackward(Extent extent, const float* x, Gains<const float> gains, const float* dY,
-                                        float* dX, Gains<float> dGains) {
-    std::fill_n(dGains.joint, extent.joints, 0.0F);
-    std::fill_n(dGains.frame, extent.frames, 0.0F);
-    std::fill_n(dGains.channel, extent.channels, 0.0F);
-    for (Index v = 0, at = 0; v < extent.joints; ++v)
-        for (Index t = 0; t < extent.frames; ++t, at += extent.channels) {
-            const float gain = gains.joint[v] * gains.frame[t];
-            float dGain = 0;
-#pragma omp simd reduction(+ : dGain)
-            for (Index c = 0; c < extent.channels; ++c) {
-                const float product = dY[at + c] * x[at + c];
-                dX[at + c] = dY[at + c] * gain * gains.channel[c];
-                dGains.channel[c] += product * gain;
-                dGain += product * gains.channel[c];
-            }
-            dGains.joint[v] += dGain * gains.frame[t];
-            dGains.frame[t] += dGain * gains.joint[v];
-        }
 }
 
 } // namespace kinelens::engine::kernels

@@ -1,9 +1,9 @@
 #pragma once
 
 // The inner loops of the fused operations, for one sample of [joints, frames, channels]. Gradients are written
-// `dName`. Sums over samples are left to the caller, so that results do not depend on the number of threads.
+// `dName`.
 
-#include <cstdint>
+#include "models/engine/ops/product.h"
 
 namespace kinelens::engine::kernels {
 
@@ -19,44 +19,31 @@ struct Extent {
 /// Each channel's mean, and its mean squared deviation.
 void moments(Extent extent, const float* x, float* mean, float* variance);
 
-/// y = ReLU or ELU of (x scale + shift + skip). `skip` may be null.
+enum class Activation : std::uint8_t { None, Relu, Elu };
+
+/// y = activation(x scale + shift + skip). `skip` may be null.
 void scaleAddActivate(Extent extent, const float* x, const float* scale, const float* shift, const float* skip,
-                      bool elu, float* y);
+                      Activation activation, float* y);
 
 /// dSum = dY times the slope at y. Also its sum, and its sum weighted by (x - mean), for each channel.
-void activateBackward(Extent extent, const float* dY, const float* y, bool elu, const float* x, const float* mean,
-                      float* dSum, float* total, float* weightedTotal);
+/// With no activation dSum is dY, and is not written.
+void activateBackward(Extent extent, const float* dY, const float* y, Activation activation, const float* x,
+                      const float* mean, float* dSum, float* total, float* weightedTotal);
 
 /// result = a aScale + b bScale + shift, with factors for each channel.
 void blend(Extent extent, const float* a, const float* aScale, const float* b, const float* bScale, const float* shift,
            float* result);
 
-struct Taps {
-    const float* weight; ///< [count, channels]
-    std::int64_t count;
-    std::int64_t stride;
+inline constexpr Index lightTaps = 9;
 
-    std::int64_t outputFrames(std::int64_t frames) const { return (frames - 1) / stride + 1; }
-};
-
-void convolveChannels(Extent extent, const float* x, Taps taps, const float* bias, float* y);
-void convolveChannelsBackward(Extent extent, const float* x, Taps taps, const float* dY, float* dX, float* dWeight,
-                              float* dBias);
+/// Filters each channel over time with its own column of `weight` [lightTaps, channels]. `padded` holds all that the
+/// taps meet.
+void filterChannels(const float* padded, Index stride, const float* weight, const float* bias, Matrix y);
+void addFilterGradient(const float* padded, Index stride, Matrix dY, float* dWeight);
 
 /// `graphs` is [joints, joints, channels].
 void gatherByChannel(Extent extent, const float* x, const float* graphs, float* y);
 void gatherByChannelBackward(Extent extent, const float* x, const float* graphs, const float* dY, float* dX,
                              float* dGraphs);
-
-template <typename Value>
-struct Gains {
-    Value* joint;
-    Value* frame;
-    Value* channel;
-};
-
-void applyGains(Extent extent, const float* x, Gains<const float> gains, float* y);
-void applyGainsBackward(Extent extent, const float* x, Gains<const float> gains, const float* dY, float* dX,
-                        Gains<float> dGains);
 
 } // namespace kinelens::engine::kernels
