@@ -1,4 +1,5 @@
 kinelens_library(kinelens_actions
+    bench.cpp
     ensemble.cpp
     export.cpp
     export_data_set.cpp

@@ -1,6 +1,7 @@
 #include "actions/loaded_model.h"
 
 #include "core/base/random.h"
+#include "core/video/video_stream.h"
 #include "models/engine_loader.h"
 
 namespace kinelens {
@@ -130,6 +131,17 @@ NamedArrays SampleSet::trainingBatch(std::span<const engine::Draw> draws) {
     for (const engine::Draw& draw : draws)
         batch.push_back({.sample = sample(static_cast<qsizetype>(draw.sample)), .seed = draw.seed});
     return model_.pipeline->collate(batch);
+}
+
+bool SampleSet::isNeverAugmented() {
+    return std::ranges::all_of(std::views::iota(qsizetype{0}, clips_.size()), [&](qsizetype index) {
+        job_.stopIfCancelled();
+        const auto shown = [&, prepared = sample(index)](std::optional<std::uint64_t> seed) {
+            return model_.pipeline->collate(std::array{Showing{prepared, seed}});
+        };
+        // A video model scores a clip by all of its windows, and trains on one.
+        return model_.model->streamKind != videoKindName && shown(index + 1) == shown({});
+    });
 }
 
 Scores SampleSet::score(const QString& stage) {

@@ -50,6 +50,8 @@ public:
     void preload();
     /// Any thread may ask.
     NamedArrays trainingBatch(std::span<const engine::Draw> draws);
+    /// Whether training would show each clip as it is, whatever the seed.
+    bool isNeverAugmented();
     /// Runs the model on each clip, unaugmented. With no stage it reports no progress.
     Scores score(const QString& stage);
 

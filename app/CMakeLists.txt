@@ -3,6 +3,7 @@ find_package(indicators REQUIRED)
 
 kinelens_widgets_library(kinelens_cli
     cli/annotation_commands.cpp
+    cli/bench_command.cpp
     cli/clip_commands.cpp
     cli/cluster_commands.cpp
     cli/command_line.cpp

@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 #include "core/runs/evaluation.h"
 #include "models/engine_loader.h"
+#include "models/rows.h"
 #include "models/training_settings.h"
 
 #include <QElapsedTimer>
@@ -83,7 +84,7 @@ public:
                 LoadedModel::of(StoredRun::getFinished(project, recipe.teacher), model.hardware));
             teacherSet_ = std::make_unique<SampleSet>(project, *teacher_, training_.clips, job);
             plan.teacher = teacher_->network.get();
-            plan.teacherBatches = std::bind_front(&SampleSet::trainingBatch, teacherSet_.get());
+            plan.teacherBatches = std::bind_front(&TrainingLoop::teacherBatch, this);
         }
         trainer_ = loadEngine().createTrainer(*model.network, std::move(plan));
     }
@@ -91,7 +92,7 @@ public:
     void run() {
         restore();
         trainingSet_.preload();
-        if (teacherSet_) teacherSet_->preload();
+        if (teacherSet_) prepareTeacher();
         const qint64 steps = epochs_ * trainer_->stepsPerEpoch();
         QElapsedTimer sinceCheckpoint;
         sinceCheckpoint.start();
@@ -115,6 +116,18 @@ public:
     }
 
 private:
+    /// A teacher that would see the same in every epoch is asked once.
+    void prepareTeacher() {
+        teacherSet_->preload();
+        if (teacherSet_->isNeverAugmented()) taught_ = teacherSet_->score(u"Asking the teacher"_s);
+    }
+
+    NamedArrays teacherBatch(std::span<const engine::Draw> draws) const {
+        if (taught_.clips.isEmpty()) return teacherSet_->trainingBatch(draws);
+        const std::vector<std::int64_t> rows(std::from_range, draws | std::views::transform(&engine::Draw::sample));
+        return {{"logits", rowsOf(taught_.logits, rows)}, {"features", rowsOf(taught_.features, rows)}};
+    }
+
     void takeStep() {
         QElapsedTimer timer;
         timer.start();
@@ -194,6 +207,7 @@ private:
     SampleSet validationSet_;
     std::unique_ptr<LoadedModel> teacher_;
     std::unique_ptr<SampleSet> teacherSet_;
+    Scores taught_;
     std::unique_ptr<engine::Trainer> trainer_;
     qsizetype epochs_ = 0;
     Position position_;

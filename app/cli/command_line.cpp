@@ -27,9 +27,9 @@ void describe(Options& options, QStringList& windowPaths) {
         return "kinelens: " + std::string(error.what()) + "\nAdd --help to see what it takes.\n";
     });
     texts(&app, "paths", windowPaths, "")->group("");
-    for (const auto addSome :
-         {addFileCommands, addClipCommands, addPoseCommands, addAnnotationCommands, addReviewCommands, addTrainCommand,
-          addSweepCommand, addRunCommands, addImportsOfRuns, addStudyCommands, addRenderCommand, addPluginsCommand})
+    for (const auto addSome : {addFileCommands, addClipCommands, addPoseCommands, addAnnotationCommands,
+                               addReviewCommands, addTrainCommand, addSweepCommand, addRunCommands, addImportsOfRuns,
+                               addStudyCommands, addRenderCommand, addBenchCommand, addPluginsCommand})
         addSome(options);
 }
 

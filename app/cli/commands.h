@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actions/annotations/class_edits.h"
+#include "actions/bench.h"
 #include "actions/export.h"
 #include "actions/findings/faults.h"
 #include "actions/findings/study.h"
@@ -64,6 +65,7 @@ struct Arguments {
     std::optional<double> toSeconds;
     ExportRequest exporting;
     FlowRequest flow;
+    BenchRequest bench;
     PoseOptions pose;
     SimulatedCamera camera;
     bool again = false;
@@ -121,6 +123,7 @@ bool trainOnRanks(const Project& project, const Arguments& arguments,
                   const std::function<void(JobContext&, const Hardware&)>& work);
 ExitCode exportJobCommand(const Arguments& arguments, const std::variant<TrainRequest, SweepRequest>& work);
 ExitCode importRunsCommand(const Arguments& arguments);
+ExitCode benchCommand(const Arguments& arguments);
 ExitCode pluginsCommand(const Arguments& arguments);
 
 ExitCode trainCommand(const Arguments& arguments);

@@ -3,6 +3,7 @@
 #include "core/flow/computed_flow.h"
 #include "core/parallel.h"
 #include "core/streams/fingerprint.h"
+#include "models/rows.h"
 #include "models/settings.h"
 #include "models/video/published_weights.h"
 #include "models/video/shot_reader.h"
@@ -15,13 +16,6 @@ namespace {
 
 Array integers(Shape shape, std::vector<std::int64_t> values) {
     return {std::move(shape), std::move(values)};
-}
-
-Array rowsOf(const Array& table, std::span<const std::int64_t> rows) {
-    Array chosen = Array::filled({std::ssize(rows), table.shape().at(1)});
-    for (qsizetype index = 0; index < std::ssize(rows); ++index)
-        std::ranges::copy(table.row(rows[index]), chosen.row(index).begin());
-    return chosen;
 }
 
 class VideoPipeline final : public Pipeline {

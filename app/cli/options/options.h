@@ -58,6 +58,7 @@ void addAnnotationCommands(Options& options);
 void addReviewCommands(Options& options);
 void addTrainCommand(Options& options);
 void addSweepCommand(Options& options);
+void addBenchCommand(Options& options);
 void addRunCommands(Options& options);
 void addImportsOfRuns(Options& options);
 void addStudyCommands(Options& options);

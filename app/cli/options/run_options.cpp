@@ -1,5 +1,6 @@
 #include "app/cli/options/options.h"
 #include "app/cli/train_help.h"
+#include "models/model.h"
 
 namespace kinelens {
 namespace {
@@ -77,6 +78,24 @@ void addSweepCommand(Options& options) {
     addRecipeOptions(options, sweep);
     sweep->add_flag("--resume", request.resume, "Continue the sweep, or print its table again");
     sweep->footer([] { return sweepHelp().toStdString(); });
+}
+
+void addBenchCommand(Options& options) {
+    BenchRequest& request = options.arguments.bench;
+    CLI::App* bench = options.add("bench", benchCommand, "Time a model's training and inference on this machine");
+    text(bench, "--model", request.model, models().names().join(u", ").toStdString(), "NAME")->required();
+    text(bench, "--preset", request.preset, presetNames().join(u", ").toStdString(), "NAME");
+    texts(bench, "--set", options.assignments, "A setting, as for train")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    bench->add_option("--pairs", request.pairs, "The share of skeleton clips with two people. NTU-60's unless given")
+        ->type_name("SHARE")
+        ->check(CLI::Range(0.0, 1.0).description(""));
+    bench->add_option("--steps", request.steps, "The quickest of so many counts")
+        ->type_name("N")
+        ->check(CLI::Range(1, 10'000).description(""))
+        ->capture_default_str();
+    addHardwareOptions(options, bench, true);
 }
 
 void addRunCommands(Options& options) {

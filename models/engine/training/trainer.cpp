@@ -79,7 +79,9 @@ private:
         return all;
     }
 
+    /// In place of its inputs, a batch may bring the answers that it is known to give.
     Output askTeacher(const NamedTensors& inputs) const {
+        if (inputs.contains("logits")) return {.logits = inputs.at("logits"), .features = inputs.at("features")};
         const at::NoGradGuard noGradients;
         const auto held = teacher_->use();
         teacher_->eval();
