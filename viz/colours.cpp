@@ -1,5 +1,7 @@
 #include "viz/colours.h"
 
+#include "core/skeleton/picture_placing.h"
+
 #include <array>
 #include <cmath>
 
@@ -30,9 +32,8 @@ ColourScale signedScale(std::span<const float> weights, const QColor& background
 }
 
 QColor seriesColour(qsizetype index, bool dark) {
-    constexpr std::array<QRgb, 5> onLight{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0x8A7A00};
     constexpr std::array<QRgb, 5> onDark{0x56B4E9, 0xE69F00, 0x2CC29A, 0xCC79A7, 0xF0E442};
-    return (dark ? onDark : onLight).at(index % onLight.size());
+    return dark ? QColor(onDark.at(index % onDark.size())) : colourOfPerson(index);
 }
 
 QColor mixed(const QColor& from, const QColor& to, double share) {

@@ -70,7 +70,8 @@ MainWindow::MainWindow() : commands_(menuBar()) {
 }
 
 void MainWindow::addCommands() {
-    for (const QString& title : {u"File"_s, u"Label"_s, u"Intervals"_s, u"Play"_s, u"Run"_s, u"View"_s, u"Help"_s})
+    for (const QString& title :
+         {u"File"_s, u"Label"_s, u"Intervals"_s, u"Tracks"_s, u"Play"_s, u"Run"_s, u"View"_s, u"Help"_s})
         commands_.menu(title);
     import_ = commands_.add(u"File"_s, u"Import…"_s, {Qt::CTRL | Qt::Key_I}, this, [this] { askToImport({}); });
     import_->setStatusTip(u"Start a project from your own recordings, or from a known data set."_s);

@@ -72,7 +72,7 @@ Projection Projection::fromJson(const QJsonArray& json) {
 }
 
 QColor colourOfPerson(qsizetype person) {
-    constexpr std::array<QRgb, 4> colours{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7};
+    constexpr std::array<QRgb, 5> colours{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0x8A7A00};
     return {colours.at(person % colours.size())};
 }
 

@@ -4,6 +4,7 @@
 #include "widgets/tracks/track_rows.h"
 
 #include <QLabel>
+#include <QPushButton>
 
 using namespace kinelens;
 using namespace kinelens::testing;
@@ -90,6 +91,8 @@ private Q_SLOTS:
         QTRY_VERIFY(std::ranges::any_of(dialog->findChildren<QLabel*>(),
                                         [](const QLabel* label) { return label->text().contains(u"has been done"); }));
         QVERIFY(!child<QAbstractButton>(dialog, "accept")->isEnabled());
+        QVERIFY(child<QPushButton>(dialog, "accept")->isDefault());
+        QCOMPARE(std::ranges::count_if(dialog->findChildren<QPushButton*>(), &QPushButton::isDefault), 1);
         dialog->reject();
     }
 };

@@ -9,6 +9,8 @@ import bench_annotations
 import bench_events
 import bench_findings
 import bench_video
+from bench_large import bench_large
+from bench_networks import bench_networks
 from bench_pose import bench_pose
 from bench_skeletons import bench_skeletons
 from check_published import check_published
@@ -20,6 +22,8 @@ def main() -> None:
     data = Path(os.environ["KINELENS_TEST_DATA"])
     parts = {
         "skeletons": (bench_skeletons, data / "skeleton"),
+        "networks": (bench_networks, data),
+        "large": (bench_large, data / "skeleton"),
         "event-reading": (bench_events.bench_reading, data / "events"),
         "event-graphs": (bench_events.bench_graphs, data / "events"),
         "event-training": (bench_events.bench_steps, data / "events"),

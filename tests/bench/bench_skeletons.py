@@ -1,15 +1,13 @@
-"""Times the command line beside plain Python and PyTorch, then the window."""
+"""Times the command line beside plain Python, then the window."""
 
 import json
 import os
 import shutil
 import subprocess
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from peer_network import Network, seconds_per_step
 from timing import BIN, kinelens, row, timed
 
 JOINT_FIELDS = ("x", "y", "z", "depth u", "depth v", "colour u", "colour v", "qw", "qx", "qy", "qz", "state")
@@ -66,22 +64,6 @@ def bench_reading(folder: Path) -> None:
         row(f"read {len(files)} NTU files (the usual reader), {threads}", float(seconds), peer)
 
 
-def bench_training(project: Path, model: str, preset: str, *flags: str) -> None:
-    name = f"{model}-{preset}"
-    flags = ("--model", model, "--preset", preset, "--set", "epochs=2", "--set", "with_motion=no", "--json", *flags)
-    report = json.loads(kinelens("train", project, "--run", name, *flags))
-    settings = report["recipe"]["settings"]
-    samples = json.loads((project / "runs" / name / "run.json").read_text())["samples"]
-    steps = sum(sample["part"] == "train" for sample in samples) // settings["batch"]
-    ours = json.loads((project / "runs" / name / "curves.json").read_text())["epochs"][-1]["seconds"] / steps
-
-    network = Network(settings["widths"], settings["strides"], 20, len(report["classes"]), light=model == "agcnnet")
-    if sum(parameter.numel() for parameter in network.parameters()) != report["parameters"]:
-        sys.exit("The peer is not the same network.")
-    peer = seconds_per_step(network, (settings["batch"], 3, settings["frames"], 20), steps)
-    row(f"training step, {model} {preset}, {settings['batch']} clips of {settings['frames']} frames", ours, peer)
-
-
 def bench_skeletons(data: Path, scratch: Path) -> None:
     project, copies = scratch / "nucla", scratch / "copies"
     copies.mkdir()
@@ -96,9 +78,7 @@ def bench_skeletons(data: Path, scratch: Path) -> None:
     bench_reading(copies)
     bench_import("NTU (the usual reader)", copies, read_ntu_as_usual, scratch / "ntu-usual")
     bench_import("NTU (a lean reader)", copies, read_ntu, scratch / "ntu-lean")
-    for model in ("agcnnet", "aagcn"):
-        bench_training(project, model, "paper", "--where", "subject = 1 and repeat < 2", "--set", "batch=8")
-        bench_training(project, model, "quick")
+    kinelens("train", project, "--model", "agcnnet", "--run", "agcnnet-quick", "--set", "epochs=2")
     row("report", timed(lambda: kinelens("report", project, "--run", "agcnnet-quick")))
     subprocess.run(
         [BIN / "window_bench", "WindowBench", "wholeLoop", "-silent"],

@@ -2,7 +2,11 @@
 #include "tests/support/window_driver.h"
 #include "widgets/annotate/tier_view.h"
 #include "widgets/charts/accuracy_chart.h"
+#include "widgets/charts/confusion_matrix.h"
 #include "widgets/panels/stream_view.h"
+
+#include <QProcess>
+#include <QTableView>
 
 #include <cstdio>
 
@@ -86,7 +90,81 @@ class WindowBench : public QObject {
         activate(window_.get());
     }
 
+    static void printMostMemory() {
+        const QByteArray status = readBytes(u"/proc/self/status"_s);
+        row(u"the most memory"_s,
+            status.mid(status.indexOf("VmHWM:") + 6).simplified().split(' ').first().toDouble() / 1024, "MB");
+    }
+
+    /// The program itself, until the screen is no longer empty.
+    static void timeTheStart() {
+        QProcess program;
+        const auto start = [&] { program.start(QCoreApplication::applicationDirPath() + u"/kinelens"_s); };
+        QTimer wakes;
+        wakes.start(10);
+        row(u"start, until the window is drawn"_s, timed(start, [] {
+                return QGuiApplication::primaryScreen()->grabWindow(0, 680, 200, 1, 1).toImage().pixelColor(0, 0) !=
+                       Qt::black;
+            }));
+        program.kill();
+        program.waitForFinished();
+    }
+
+    /// With nothing playing, so that little is drawn.
+    void watchStalls(const QString& when, const std::function<bool()>& isOver) const {
+        current().playhead().setPlaying(false);
+        QTest::qWait(100);
+        qint64 longestNs = 0;
+        QElapsedTimer sinceTick;
+        QTimer ticks;
+        connect(&ticks, &QTimer::timeout, [&] {
+            if (sinceTick.isValid()) longestNs = std::max(longestNs, sinceTick.nsecsElapsed());
+            sinceTick.start();
+        });
+        ticks.start(2);
+        timed([] {}, isOver);
+        row(u"the longest stall, "_s + when, static_cast<double>(longestNs) / 1e9);
+    }
+
 private Q_SLOTS:
+    /// The project has many clips and some runs. BENCH_MORE is a folder of further clips.
+    void browseMany() {
+        timeTheStart();
+        openProject();
+        waitUntil("the network is loaded", [&] { return hasAttention(); });
+        const auto shown = [](const QString& work, const std::function<void()>& act) {
+            const auto actAndDraw = [&] {
+                act();
+                QCoreApplication::processEvents();
+            };
+            row(work, timed(actAndDraw, [] { return true; }));
+        };
+        auto* table = child<QTableView>(window_.get(), "clips");
+        for (const int column : {0, 1, 3})
+            shown(u"sort by "_s + table->model()->headerData(column, Qt::Horizontal).toString(),
+                  [&] { table->sortByColumn(column, Qt::DescendingOrder); });
+        for (const QString& query : {u"subject in (2,4) and correct = no"_s, u"phone"_s, QString()}) {
+            child<QLineEdit>(window_.get(), "filter")->setText(query);
+            shown(u"filter by "_s + inQuotes(query),
+                  [&] { QTest::keyClick(child(window_.get(), "filter"), Qt::Key_Return); });
+        }
+        auto* matrix = child<ConfusionMatrix>(window_.get());
+        const Evaluation& evaluation = project().run()->evaluation;
+        shown(u"click a cell"_s, [&] { click(matrix, matrix->cellArea(1, evaluation.mostConfusedWith(1)).center()); });
+        playAndClick(u"idle"_s);
+        printMostMemory();
+
+        const qsizetype before = project().catalog().clips().size();
+        window_->workbench()->work().startImport({.paths = {qEnvironmentVariable("BENCH_MORE")}});
+        watchStalls(u"importing"_s, [&] {
+            return project().catalog().clips().size() > before && project().jobs().unfinished().isEmpty();
+        });
+        window_->workbench()->work().startTraining({.run = newUuid(), .model = u"agcnnet"_s});
+        const QDeadlineTimer deadline(std::chrono::seconds(15));
+        watchStalls(u"training"_s, [&] { return deadline.hasExpired(); });
+        window_.reset();
+    }
+
     /// The project's first clip is a long event recording.
     void scrubEvents() {
         openProject();
@@ -108,9 +186,7 @@ private Q_SLOTS:
         }
         playhead.setPlaying(true);
         watchPlayback(u"events"_s);
-        const QByteArray status = readBytes(u"/proc/self/status"_s);
-        row(u"the most memory"_s,
-            status.mid(status.indexOf("VmHWM:") + 6).simplified().split(' ').first().toDouble() / 1024, "MB");
+        printMostMemory();
         window_.reset();
     }
 

@@ -17,7 +17,6 @@ CheckedDialog::CheckedDialog(const QString& title, const QString& verb, QWidget*
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     accept_ = buttons->addButton(verb, QDialogButtonBox::AcceptRole);
     accept_->setObjectName(u"accept"_s);
-    accept_->setDefault(true);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     verdict_->setObjectName(u"verdict"_s);
@@ -28,6 +27,7 @@ CheckedDialog::CheckedDialog(const QString& title, const QString& verb, QWidget*
     layout->addLayout(body_, 1);
     layout->addWidget(verdict_);
     layout->addWidget(buttons);
+    accept_->setDefault(true); // only a button that is in its dialog can tell it so
 
     pause_.setSingleShot(true);
     pause_.setInterval(150);
