@@ -1,5 +1,6 @@
 #include "actions/export_data_set.h"
 
+#include "actions/nobody.h"
 #include "core/files.h"
 #include "core/store/clip_store.h"
 #include "core/store/growing_arrays.h"
@@ -65,7 +66,8 @@ public:
         forEachStream([&](const Clip& clip, const StreamInfo& info, const Stream& stream) {
             if (byClass && !classFolders.contains(clip.label))
                 classFolders[clip.label] = folderNames.take(plain(samples_.className(clip.label))) + u'/';
-            const QString name = clip.id + info.role.mid(info.kind.size());
+            const QString name =
+                clip.id + (info.role.startsWith(info.kind) ? info.role.mid(info.kind.size()) : u'-' + info.role);
             if (!stems.contains(name)) stems[name] = names.take(plain(name));
             makeFolder(folder.filePath(classFolders.value(clip.label)));
             const QString stem = classFolders.value(clip.label) + stems[name];
@@ -112,6 +114,9 @@ public:
         if (encoded_ > 0)
             all << u"%1 had to be encoded anew, as MPEG-4 at an even rate and without sound."_s.arg(
                 counted(encoded_, u"video"_s));
+        if (simulated_ > 0)
+            all << u"The events of %1 are simulated, which only their names say."_s.arg(
+                counted(simulated_, u"recording"_s));
         return all;
     }
 
@@ -174,8 +179,10 @@ private:
             for (const StreamInfo& info : clip.streams) {
                 if (!format_.kind.isEmpty() && &info != clip.stream(format_.kind)) continue;
                 ++streams_;
+                simulated_ += info.isSimulated() ? 1 : 0;
                 const auto stream = attempt([&] {
                     project_.storedStream(info).existingFile();
+                    if (showsNobody(project_, info)) fail(u"Nobody is in it."_s);
                     return project_.openStream(info);
                 });
                 if (stream)
@@ -195,6 +202,7 @@ private:
     mutable QStringList unreadable_;
     mutable qsizetype streams_ = 0;
     mutable qsizetype encoded_ = 0;
+    mutable qsizetype simulated_ = 0;
 };
 
 } // namespace

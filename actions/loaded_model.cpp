@@ -1,5 +1,6 @@
 #include "actions/loaded_model.h"
 
+#include "actions/nobody.h"
 #include "core/base/random.h"
 #include "core/video/video_stream.h"
 #include "models/engine_loader.h"
@@ -69,7 +70,7 @@ qint64 LoadedModel::clipsAtOnce() const {
 const StreamInfo* LoadedModel::streamOf(const Project& project, const Clip& clip) const {
     const StreamInfo* stream = model->streamOf(clip, record.recipe.input);
     return stream != nullptr && pipeline->objection(stream->details).isEmpty() &&
-                   project.storedStream(*stream).fileIsThere()
+                   project.storedStream(*stream).fileIsThere() && !showsNobody(project, *stream)
                ? stream
                : nullptr;
 }

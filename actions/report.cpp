@@ -6,9 +6,9 @@
 namespace kinelens {
 
 Report report(const Project& project, const QString& runName) {
-    const StoredRun run = StoredRun::getFinished(project, runName);
+    std::future<RunResults> reading = StoredRun::getFinished(project, runName).results(project);
     const Catalog catalog = loadCatalog(project);
-    const RunResults results(run.record(), run.scores(), catalog);
+    const RunResults results = reading.get();
     return {.run = runName, .record = results.record(), .evaluation = evaluate(catalog, results)};
 }
 

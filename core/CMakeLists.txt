@@ -86,6 +86,7 @@ kinelens_library(kinelens_core
     store/hdf5.cpp
     store/edit_store.cpp
     store/label_store.cpp
+    store/load_catalog.cpp
     store/project.cpp
     store/project_part.cpp
     store/run_store.cpp

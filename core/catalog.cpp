@@ -27,7 +27,12 @@ void put(QList<T>& all, QString T::* key, const Change& change, const T& changed
 } // namespace
 
 const StreamInfo* Clip::stream(const QString& kind) const {
-    return findBy(streams, &StreamInfo::kind, kind);
+    const StreamInfo* first = findBy(streams, &StreamInfo::kind, kind);
+    if (first == nullptr || first == &streams.last()) return first;
+    // A recording counts before what was worked out from a video.
+    const auto recorded = std::ranges::find_if(
+        streams, [&](const StreamInfo& one) { return one.kind == kind && one.madeFrom().isEmpty(); });
+    return recorded != streams.end() ? &*recorded : first;
 }
 
 const StreamInfo* Clip::streamIn(const QString& role) const {
@@ -51,8 +56,14 @@ Catalog::Catalog(const QList<ActionClass>& classes, QList<Clip> clips, QList<Fie
     : everyClass_(classes), clips_(std::move(clips)), fields_(std::move(fields)) {
     indexClasses();
     clipIndex_.reserve(clips_.size());
-    for (qsizetype index = 0; index < clips_.size(); ++index)
-        clipIndex_.insert(clips_.at(index).id, index);
+    for (qsizetype index = 0; index < clips_.size(); ++index) {
+        const Clip& clip = clips_.at(index);
+        clipIndex_.insert(clip.id, index);
+        streamCount_ += clip.streams.size();
+        for (auto name = clip.attributes.keyBegin(); name != clip.attributes.keyEnd(); ++name)
+            if (!attributeNames_.contains(*name)) attributeNames_ << *name;
+    }
+    attributeNames_.sort();
     if (classes_.size() == everyClass_.size()) return;
     const auto follow = [&](QString& label) {
         if (classIndex_.contains(label)) label = classOf(label).id;
@@ -96,15 +107,6 @@ QStringList Catalog::classNames() const {
     QStringList names;
     for (const ActionClass& entry : classes_)
         names << entry.name;
-    return names;
-}
-
-QStringList Catalog::attributeNames() const {
-    QStringList names;
-    for (const Clip& clip : clips_)
-        for (auto attribute = clip.attributes.begin(); attribute != clip.attributes.end(); ++attribute)
-            if (!names.contains(attribute.key())) names << attribute.key();
-    names.sort();
     return names;
 }
 

@@ -124,7 +124,8 @@ public:
     const ActionClass& classOf(const QString& classId) const;
     QString className(const QString& classId) const { return classOf(classId).name; }
     QStringList classNames() const;
-    QStringList attributeNames() const;
+    const QStringList& attributeNames() const { return attributeNames_; }
+    qsizetype streamCount() const { return streamCount_; }
 
     /// The same classes and fields.
     Catalog with(QList<Clip> clips) const { return {everyClass_, std::move(clips), fields_}; }
@@ -139,6 +140,8 @@ private:
     QList<ActionClass> classes_;
     QList<Clip> clips_;
     QList<Field> fields_;
+    QStringList attributeNames_;
+    qsizetype streamCount_ = 0;
     QHash<QString, qsizetype> clipIndex_;
     QHash<QString, qsizetype> classIndex_;
 };

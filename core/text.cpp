@@ -5,6 +5,18 @@
 #include <QRegularExpression>
 
 namespace kinelens {
+namespace {
+
+const QCollator& collator() {
+    thread_local const QCollator english = [] {
+        QCollator made{QLocale(QLocale::English)};
+        made.setNumericMode(true);
+        return made;
+    }();
+    return english;
+}
+
+} // namespace
 
 QString counted(qint64 count, const QString& noun, const QString& plural) {
     const QString number = QLocale(QLocale::English).toString(count);
@@ -45,12 +57,21 @@ QString inQuotes(const QString& text) {
 }
 
 bool naturalLess(const QString& left, const QString& right) {
-    thread_local const QCollator collator = [] {
-        QCollator english{QLocale(QLocale::English)};
-        english.setNumericMode(true);
-        return english;
-    }();
-    return collator.compare(left, right) < 0;
+    return collator().compare(left, right) < 0;
+}
+
+std::vector<qsizetype> naturalRanks(const QStringList& texts) {
+    std::vector<qsizetype> order(texts.size()), ranks(texts.size());
+    std::ranges::iota(order, 0);
+    if (!std::ranges::is_sorted(texts, naturalLess)) { // as ids mostly are
+        const std::vector keys(std::from_range, texts | std::views::transform([](const QString& text) {
+                                                    return collator().sortKey(text);
+                                                }));
+        std::ranges::stable_sort(order, [&](qsizetype one, qsizetype other) { return keys[one] < keys[other]; });
+    }
+    for (const auto [rank, index] : std::views::enumerate(order))
+        ranks[index] = rank;
+    return ranks;
 }
 
 } // namespace kinelens

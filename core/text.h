@@ -27,5 +27,7 @@ QString inQuotes(const QString& text);
 
 /// Orders "clip 2" before "clip 10".
 bool naturalLess(const QString& left, const QString& right);
+/// Each text's place in that order. For many, it is several times as fast as sorting by comparisons.
+std::vector<qsizetype> naturalRanks(const QStringList& texts);
 
 } // namespace kinelens

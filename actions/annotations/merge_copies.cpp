@@ -2,6 +2,7 @@
 
 #include "actions/annotations/merge_copies.h"
 
+#include "core/skeleton/corrections.h"
 #include "core/store/clip_store.h"
 #include "core/store/label_store.h"
 
@@ -176,6 +177,8 @@ private:
                 markSeen(theirs);
         } else if (const QList<Interval> rivals = rivalsOf(wanted); !rivals.isEmpty()) {
             mergeRivals(chain, wanted, rivals);
+        } else if (wanted.topic == Topic::Tracks && ours == nullptr) {
+            mergeCorrection(chain, wanted);
         } else if (ours == nullptr || theirs_.isPast(*ours) ||
                    (ours->origin != Origin::Person && theirs.origin == Origin::Person)) {
             take(chain, wanted);
@@ -221,20 +224,42 @@ private:
         Interval theirs = wanted.interval();
         const bool coincide = ours.isPoint() || overlapOf(ours, theirs) >= enoughOverlap;
         std::tie(theirs.beginUs, theirs.endUs) = std::tie(ours.beginUs, ours.endUs);
-        QStringList keys;
-        bool isNews = false;
-        for (const Interval& rival : rivals) {
-            keys << rival.id;
-            isNews = isNews || ours_.madeApart({Topic::Interval, wanted.clip, rival.id}, theirs_);
-        }
-        if (coincide && saySame(ours.toJson(), theirs.toJson())) {
+        weigh(chain, wanted, rivals | std::views::transform(&Interval::id) | std::ranges::to<QList>(),
+              coincide && saySame(ours.toJson(), theirs.toJson()));
+    }
+
+    /// The same swap twice would undo itself, and one that renumbers people changes what the others mean.
+    void mergeCorrection(const QList<Edit>& chain, const Change& wanted) {
+        const auto unshared = [&](const Copy& copy, const Copy& other) {
+            const StreamInfo* stream = copy.catalog.clip(wanted.clip).streamIn(wanted.state[u"stream"].toString());
+            const QJsonObject all = stream != nullptr ? stream->corrections : QJsonObject();
+            QMap<QString, QJsonObject> own;
+            for (const QString& key : all.keys())
+                if (other.last({Topic::Tracks, wanted.clip, key}) == nullptr)
+                    (own[key] = all[key].toObject()).remove(u"order");
+            return own;
+        };
+        const auto ours = unshared(ours_, theirs_), theirs = unshared(theirs_, ours_);
+        QStringList rivals;
+        for (const auto& [key, state] : ours.asKeyValueRange())
+            if (!std::ranges::contains(theirs, state) &&
+                Correction::fromJson(state).meets(Correction::fromJson(wanted.state)))
+                rivals << key;
+        weigh(chain, wanted, rivals, std::ranges::contains(ours, theirs.value(wanted.key)));
+    }
+
+    /// Their new thing, against those of ours that it would replace.
+    void weigh(const QList<Edit>& chain, const Change& wanted, const QStringList& keys, bool areAlike) {
+        const bool isNews = std::ranges::any_of(
+            keys, [&](const QString& key) { return ours_.madeApart({wanted.topic, wanted.clip, key}, theirs_); });
+        if (areAlike) {
             ++result_.agreed;
             markSeen(chain.last());
         } else if (isNews) {
             dispute(chain.last(), wanted, keys);
         } else { // they have settled it, for their own
-            for (const QString& key : std::as_const(keys))
-                apply({Topic::Interval, wanted.clip, key});
+            for (const QString& key : keys)
+                apply({wanted.topic, wanted.clip, key});
             take(chain, wanted);
         }
     }
@@ -349,7 +374,7 @@ Changes settleChanges(const Project& project, const QStringList& disputeIds, boo
         if (!wanted.remove(dispute.id)) continue;
         if (takeTheirs && dispute.ours.key != dispute.theirs.key) changes << dispute.ours.to({});
         for (const QString& key : takeTheirs ? dispute.ourOtherKeys : QStringList())
-            changes << Change{Topic::Interval, dispute.ours.clip, key};
+            changes << Change{dispute.ours.topic, dispute.ours.clip, key};
         if (takeTheirs) changes << dispute.theirs;
         changes << Change{Topic::Dispute, dispute.ours.clip, dispute.id};
     }

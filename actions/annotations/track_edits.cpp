@@ -99,6 +99,7 @@ Changes trackChanges(const Project& project, const QString& clipId, const QStrin
                                             : std::vector{asked.kind == Move ? move(*stream, asked) : asked}) {
         QJsonObject state = correction.toJson();
         state[u"stream"] = info.role;
+        state[u"fingerprint"] = info.source.fingerprint;
         state[u"order"] = ++order;
         changes << Change{Topic::Tracks, clipId, newUuid(), state};
     }

@@ -2,6 +2,7 @@
 
 #include "actions/findings/likeness.h"
 #include "actions/findings/study.h"
+#include "actions/nobody.h"
 #include "core/runs/feature_map.h"
 #include "core/skeleton/skeleton_stream.h"
 
@@ -33,9 +34,11 @@ QList<std::optional<Tracking>> trackingOf(const Project& project, const QList<co
         all.emplaceBack();
         if (info == nullptr) continue;
         const Cut cut = info->cut.value_or(Cut());
-        const QString source =
-            info->source.fingerprint + u" %1 %2 %3"_s.arg(cut.beginUs).arg(cut.endUs).arg(cut.person);
+        const QString source = info->source.fingerprint +
+                               u" %1 %2 %3"_s.arg(cut.beginUs).arg(cut.endUs).arg(cut.person) +
+                               info->corrections.keys().join(u' ');
         if (!known.contains(source)) {
+            if (showsNobody(project, *info)) continue;
             job.stopIfCancelled();
             job.report({.stage = u"Measuring the tracking"_s, .done = all.size(), .total = clips.size()});
             const auto [missing, stretch, jitter] =

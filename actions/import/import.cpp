@@ -213,10 +213,13 @@ private:
 
     /// Its label may not be the new recording's, so it stays a clip of its own, which can no longer be opened.
     void markSuperseded(const QString& clipId, const Item& item) {
-        StreamInfo old = *streamBefore(clipId, *item.file);
+        const StreamInfo& old = *streamBefore(clipId, *item.file);
         if (old.source.fingerprint == item.source.fingerprint) return;
-        old.details[supersededKey] = true;
-        relinkStream(project_, clipId, old);
+        for (StreamInfo stream : before_.clip(clipId).streams) {
+            if (stream.role != old.role && stream.madeFrom() != old.role) continue;
+            stream.details[supersededKey] = true;
+            relinkStream(project_, clipId, stream);
+        }
         result_.repairs << FileMessage{
             item.file->path,
             u"It has changed since it became the clip %1, which runs now leave out. It is now the clip %2."_s.arg(

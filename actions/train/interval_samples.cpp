@@ -1,5 +1,6 @@
 #include "actions/train/interval_samples.h"
 
+#include "actions/nobody.h"
 #include "core/pieces.h"
 #include "models/model.h"
 
@@ -58,22 +59,25 @@ void chooseSamples(Recipe& recipe, const QList<const Clip*>& clips) {
 IntervalSamples intervalSamples(const Project& project, const Catalog& catalog, const QList<const Clip*>& takes,
                                 const Recipe& recipe) {
     const auto lacksStream = [&](const Clip& piece) {
-        return models().get(recipe.model).streamOf(piece, recipe.input) == nullptr;
+        const StreamInfo* stream = models().get(recipe.model).streamOf(piece, recipe.input);
+        return stream == nullptr || showsNobody(project, *stream);
     };
     const bool inTime = takes.size() == 1 && recipe.split.isEmpty() && recipe.test.isEmpty() && !recipe.fold;
     ChosenSplit chosen = inTime ? ChosenSplit() : chooseSplit(project, catalog, takes, recipe);
     const QHash<QString, Part> ofTakes = std::exchange(chosen.split.parts, {});
-    qsizetype intervals = 0;
+    qsizetype intervals = 0, unseen = 0;
     for (const Clip* take : takes)
         intervals += std::ranges::count(take->intervals, recipe.tier, &Interval::tier);
     QList<Clip> pieces;
     for (const Clip* take : takes) {
         QList<Clip> labelled = labelledPieces(*take, recipe.tier);
-        labelled.removeIf(lacksStream);
-        if (labelled.isEmpty() || (!inTime && !ofTakes.contains(take->id))) continue;
-        QList<Clip> own = labelled + backgroundPieces(*take, labelled);
+        QList<Clip> seen = labelled;
+        unseen += seen.removeIf(lacksStream);
+        if (seen.isEmpty() || (!inTime && !ofTakes.contains(take->id))) continue;
+        QList<Clip> own = backgroundPieces(*take, labelled);
         own.removeIf(lacksStream);
-        if (inTime) chosen = splitInTime(labelled, own);
+        own = seen + own;
+        if (inTime) chosen = splitInTime(seen, own);
         for (const Clip& piece : std::as_const(own))
             if (!inTime) chosen.split.parts[piece.id] = ofTakes[take->id];
         qint64 learnsToUs = -1;
@@ -85,6 +89,9 @@ IntervalSamples intervalSamples(const Project& project, const Catalog& catalog, 
                 chosen.split.parts[own.emplaceBack(piece).id] = Part::Train;
         pieces << own;
     }
+    if (unseen > 0)
+        chosen.notes << u"Left out %1 with nobody in view, or outside the recording."_s.arg(
+            counted(unseen, u"interval"_s));
     return {catalog.with(pieces), chosen};
 }
 

@@ -1,6 +1,7 @@
 #include "actions/train/plan_run.h"
 
 #include "actions/loaded_model.h"
+#include "actions/nobody.h"
 #include "actions/train/interval_samples.h"
 #include "core/base/random.h"
 #include "core/change.h"
@@ -63,12 +64,15 @@ QString remedyFor(const Model& model, const QList<const Clip*>& lacking) {
                                               : u" Skeletons can be found in videos (pose)."_s;
 }
 
-QList<const Clip*> trainableClips(const Catalog& catalog, RunRecord& record) {
+QList<const Clip*> trainableClips(const Project& project, const Catalog& catalog, RunRecord& record) {
     Recipe& recipe = record.recipe;
     const Model& model = models().get(recipe.model);
     const QString noun = model.needs(recipe.input);
     QList<const Clip*> clips = selectClips(catalog, recipe.where);
-    const auto lacks = [&](const Clip* clip) { return model.streamOf(*clip, recipe.input) == nullptr; };
+    const auto lacks = [&](const Clip* clip) {
+        const StreamInfo* stream = model.streamOf(*clip, recipe.input);
+        return stream == nullptr || showsNobody(project, *stream);
+    };
     const QList<const Clip*> lacking = clips | std::views::filter(lacks) | std::ranges::to<QList>();
     clips.removeIf(lacks);
     if (!clips.isEmpty()) chooseSamples(recipe, clips);
@@ -257,7 +261,7 @@ RunPlan planRun(const Project& project, const Catalog& catalog, const TrainReque
     if (!request.init.isEmpty()) parent = StoredRun::getFinished(project, request.init).record();
 
     RunRecord record{.recipe = recipeFor(request, parent)};
-    QList<const Clip*> clips = trainableClips(catalog, record);
+    QList<const Clip*> clips = trainableClips(project, catalog, record);
     record.notes << leaveOutMissing(project, clips, record.recipe);
     auto [samples, chosen] = record.isOfIntervals()
                                  ? intervalSamples(project, catalog, clips, record.recipe)

@@ -6,6 +6,7 @@
 #include "actions/train/train.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "core/parallel.h"
 #include "core/store/clip_store.h"
 
 namespace kinelens {
@@ -136,10 +137,14 @@ ExitCode runsCommand(const Arguments& arguments) {
     const Catalog catalog = loadCatalog(project);
     QJsonArray json;
     QList<QStringList> rows{{u"run"_s, u"model"_s, u"state"_s, u"test accuracy"_s}};
-    for (const StoredRun& run : StoredRun::all(project)) {
+    const QList<StoredRun> runs = StoredRun::all(project);
+    std::vector<Tally> tallies(runs.size());
+    parallelFor(runs.size(), [&](qsizetype index) {
+        if (const StoredRun& run = runs[index]; run.state() == RunState::Finished)
+            tallies[index] = evaluate(catalog, RunResults(run.record(), run.scores(), catalog)).overall;
+    });
+    for (const auto& [run, tally] : std::views::zip(runs, tallies)) {
         const bool finished = run.state() == RunState::Finished;
-        const Tally tally =
-            finished ? evaluate(catalog, RunResults(run.record(), run.scores(), catalog)).overall : Tally();
         QJsonObject entry = toJson(tally);
         entry[u"run"] = run.name();
         entry[u"model"] = run.model();

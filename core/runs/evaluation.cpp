@@ -54,35 +54,33 @@ Evaluation evaluateSamples(const Catalog& catalog, const RunResults& results) {
     Evaluation evaluation;
     QHash<QString, qsizetype> indexOfClass;
     const auto indexOf = [&](const QString& classId) {
-        if (!indexOfClass.contains(classId)) {
-            indexOfClass.insert(classId, evaluation.classes.size());
+        const auto [found, isNew] = indexOfClass.tryInsert(classId, evaluation.classes.size());
+        if (isNew)
             evaluation.classes << ClassResult{.actionClass = {.id = classId, .name = catalog.className(classId)}};
-        }
-        return indexOfClass.value(classId);
+        return *found;
     };
-    for (const ActionClass& entry : record.classes) {
-        const qsizetype index = indexOf(entry.id);
-        evaluation.classes[index].actionClass = entry;
-    }
+    std::vector<qsizetype> indexOfOwn;
+    for (const ActionClass& entry : record.classes)
+        evaluation.classes[indexOfOwn.emplace_back(indexOf(entry.id))].actionClass = entry;
 
     QList<std::pair<qsizetype, qsizetype>> outcomes;
-    for (const RunSample& sample : record.samples) {
-        const RunResults::Answer* answer = results.answer(sample.clip);
-        if (sample.part != Part::Test || answer == nullptr || catalog.indexOf(sample.clip) < 0) continue;
-        const Clip& clip = catalog.clip(sample.clip);
-        const QString& predicted = results.predictedClass(*answer).id;
+    for (const auto& [row, ownClass] : results.tested()) {
+        const RunSample& sample = record.samples.at(row);
+        const qsizetype place = catalog.indexOf(sample.clip), predicted = indexOfOwn[ownClass];
+        if (place < 0) continue;
+        const Clip& clip = catalog.clips().at(place);
 
         // A clip that came without a label is held to the one that it had when the run began.
-        QString imported = clip.importedLabel;
-        if (imported.isEmpty()) imported = sample.label >= 0 ? record.classes.at(sample.label).id : clip.label;
-        if (!imported.isEmpty()) evaluation.withImportedLabels.count(predicted == imported);
+        const QString& atStart = sample.label >= 0 ? record.classes.at(sample.label).id : clip.label;
+        const QString& imported = clip.importedLabel.isEmpty() ? atStart : clip.importedLabel;
+        if (!imported.isEmpty()) evaluation.withImportedLabels.count(record.classes.at(ownClass).id == imported);
         if (clip.label != imported) ++evaluation.relabelled;
 
         if (clip.label.isEmpty()) continue;
         const qsizetype truth = indexOf(clip.label);
-        evaluation.overall.count(predicted == clip.label);
-        evaluation.classes[truth].tally.count(predicted == clip.label);
-        outcomes << std::pair(truth, indexOf(predicted));
+        evaluation.overall.count(predicted == truth);
+        evaluation.classes[truth].tally.count(predicted == truth);
+        outcomes << std::pair(truth, predicted);
     }
 
     evaluation.confusion.fill(QList<qint64>(evaluation.classes.size()), evaluation.classes.size());

@@ -28,6 +28,44 @@ std::optional<double> optionalNumber(const QJsonValue& value) {
     return value.isDouble() ? std::optional(value.toDouble()) : std::nullopt;
 }
 
+/// In columns, which are read several times as fast as an object for each.
+QJsonObject samplesToJson(const QList<RunSample>& samples) {
+    QJsonArray clips, parts, labels, pieces;
+    const bool hasPieces = std::ranges::any_of(samples, [](const RunSample& one) { return one.piece.has_value(); });
+    for (const RunSample& sample : samples) {
+        clips << sample.clip;
+        parts << nameOf(sample.part);
+        labels << sample.label;
+        if (const std::optional<Piece>& piece = sample.piece)
+            pieces << QJsonObject{{u"clip"_s, piece->clip},
+                                  {u"interval"_s, piece->interval},
+                                  {u"begin_us"_s, piece->beginUs},
+                                  {u"end_us"_s, piece->endUs},
+                                  {u"person"_s, piece->person}};
+        else if (hasPieces)
+            pieces << QJsonValue();
+    }
+    return {{u"clip"_s, clips}, {u"part"_s, parts}, {u"label"_s, labels}, {u"piece"_s, pieces}};
+}
+
+QList<RunSample> samplesFromJson(const QJsonValue& json) {
+    const QJsonArray clips = json[u"clip"].toArray(), parts = json[u"part"].toArray(),
+                     labels = json[u"label"].toArray(), pieces = json[u"piece"].toArray();
+    if (!json.isObject() || parts.size() != clips.size() || labels.size() != clips.size())
+        fail(u"The run's record is damaged: its samples are not columns of one length."_s);
+    QList<RunSample> samples(clips.size());
+    for (qsizetype row = 0; row < clips.size(); ++row) {
+        samples[row] = {.clip = clips[row].toString(),
+                        .part = partNamed(parts[row].toString()),
+                        .label = labels[row].toInteger(-1)};
+        if (const QJsonValue piece = pieces.at(row); piece.isObject())
+            samples[row].piece = {piece[u"clip"].toString(), piece[u"interval"].toString(),
+                                  piece[u"begin_us"].toInteger(), piece[u"end_us"].toInteger(),
+                                  piece[u"person"].toString()};
+    }
+    return samples;
+}
+
 } // namespace
 
 QJsonObject Recipe::toJson() const {
@@ -88,24 +126,17 @@ QJsonObject RunRecord::toJson() const {
     QJsonArray classList;
     for (const ActionClass& entry : classes)
         classList << QJsonObject{{u"id"_s, entry.id}, {u"name"_s, entry.name}};
-    QJsonArray sampleList;
-    for (const RunSample& sample : samples) {
-        QJsonObject entry{{u"clip"_s, sample.clip}, {u"part"_s, nameOf(sample.part)}, {u"label"_s, sample.label}};
-        if (const std::optional<Piece>& piece = sample.piece)
-            entry[u"piece"] = QJsonObject{{u"clip"_s, piece->clip},
-                                          {u"interval"_s, piece->interval},
-                                          {u"begin_us"_s, piece->beginUs},
-                                          {u"end_us"_s, piece->endUs},
-                                          {u"person"_s, piece->person}};
-        sampleList << entry;
-    }
     QJsonArray partList;
     for (const RunPart& part : parts)
         partList << QJsonObject{{u"run"_s, part.run}, {u"weight"_s, part.weight}};
-    return {{u"format"_s, runFormat},       {u"parts"_s, partList},
-            {u"recipe"_s, recipe.toJson()}, {u"classes"_s, classList},
-            {u"samples"_s, sampleList},     {u"input_shape"_s, inputShape},
-            {u"parameters"_s, parameters},  {u"notes"_s, QJsonArray::fromStringList(notes)}};
+    return {{u"format"_s, runFormat},
+            {u"parts"_s, partList},
+            {u"recipe"_s, recipe.toJson()},
+            {u"classes"_s, classList},
+            {u"samples"_s, samplesToJson(samples)},
+            {u"input_shape"_s, inputShape},
+            {u"parameters"_s, parameters},
+            {u"notes"_s, QJsonArray::fromStringList(notes)}};
 }
 
 RunRecord RunRecord::fromJson(const QJsonObject& json) {
@@ -119,18 +150,11 @@ RunRecord RunRecord::fromJson(const QJsonObject& json) {
         record.parts << RunPart{.run = entry[u"run"].toString(), .weight = entry[u"weight"].toDouble()};
     for (const QJsonValue entry : json[u"classes"].toArray())
         record.classes << ActionClass{.id = entry[u"id"].toString(), .name = entry[u"name"].toString()};
-    for (const QJsonValue entry : json[u"samples"].toArray()) {
-        RunSample sample{.clip = entry[u"clip"].toString(),
-                         .part = partNamed(entry[u"part"].toString()),
-                         .label = entry[u"label"].toInteger(-1)};
+    record.samples = samplesFromJson(json[u"samples"]);
+    for (const RunSample& sample : std::as_const(record.samples))
         if ((sample.label < 0 && !record.holdsOnlyScores() && record.parts.isEmpty()) ||
             sample.label >= record.classes.size())
             fail(u"The run's record is damaged: the clip %1 has no class."_s.arg(inQuotes(sample.clip)));
-        if (const QJsonValue piece = entry[u"piece"]; piece.isObject())
-            sample.piece = {piece[u"clip"].toString(), piece[u"interval"].toString(), piece[u"begin_us"].toInteger(),
-                            piece[u"end_us"].toInteger(), piece[u"person"].toString()};
-        record.samples << sample;
-    }
     return record;
 }
 

@@ -48,8 +48,11 @@ RunResults::RunResults(RunRecord record, Scores scores, const Catalog& now)
             scores_.clips.at(row),
             {.row = row, .predicted = best - logits.begin(), .confidence = 1 / softmaxTotal(logits, *best)});
     }
-    for (const RunSample& sample : std::as_const(record_.samples))
-        if (const auto found = answers_.find(sample.clip); found != answers_.end()) found->part = sample.part;
+    for (const auto [index, sample] : std::views::enumerate(std::as_const(record_.samples)))
+        if (const auto found = answers_.find(sample.clip); found != answers_.end()) {
+            found->part = sample.part;
+            if (sample.part == Part::Test) tested_.emplace_back(index, found->predicted);
+        }
 }
 
 const RunResults::Answer* RunResults::answer(const QString& clipId) const {

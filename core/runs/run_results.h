@@ -32,11 +32,14 @@ public:
     const ActionClass& predictedClass(const Answer& answer) const { return record_.classes.at(answer.predicted); }
     QList<Guess> guesses(const Answer& answer) const;
     const Scores& scores() const { return scores_; }
+    /// For each test sample that has an answer: its place among the record's, and the class that it was taken for.
+    const std::vector<std::pair<qsizetype, qsizetype>>& tested() const { return tested_; }
 
 private:
     RunRecord record_;
     Scores scores_;
     QHash<QString, Answer> answers_;
+    std::vector<std::pair<qsizetype, qsizetype>> tested_;
 };
 
 } // namespace kinelens

@@ -85,6 +85,15 @@ std::vector<Correction> Correction::allOf(const QJsonObject& byId) {
     return {std::from_range, states | std::views::transform(fromJson)};
 }
 
+bool Correction::meets(const Correction& another) const {
+    if (kind == Main || another.kind == Main) return kind == another.kind;
+    const auto concerns = [&](qsizetype who) {
+        return who == person || ((kind == Swap || kind == Join) && who == other);
+    };
+    return std::max(frames.begin, another.frames.begin) < std::min(frames.end, another.frames.end) &&
+           (concerns(another.person) || ((another.kind == Swap || another.kind == Join) && concerns(another.other)));
+}
+
 QString Correction::describe() const {
     const QString who = u"person %1"_s.arg(person + 1), whoElse = u"person %1"_s.arg(other + 1);
     QString when = u" in frames %1 to %2"_s.arg(frames.begin).arg(frames.end - 1);

@@ -22,6 +22,8 @@ struct Correction {
     /// A stream's, in the order in which they were made.
     static std::vector<Correction> allOf(const QJsonObject& byId);
 
+    /// Whether they concern one person in one frame, or both choose the main one.
+    bool meets(const Correction& another) const;
     /// People and frames are counted as the user sees them.
     QString describe() const;
     /// To frames that start at `first`. One that names people or joints which are not there does nothing.

@@ -16,11 +16,11 @@ inline bool liesInPicture(const QJsonObject& skeletonDetails) {
 /// found in it. Null if there is none.
 inline const StreamInfo* skeletonIn(const StreamInfo& video, const QList<StreamInfo>& streams) {
     const bool isFirst = std::ranges::find(streams, video.kind, &StreamInfo::kind)->role == video.role;
-    const auto found = std::ranges::find_if(streams, [&](const StreamInfo& stream) {
-        return stream.kind == skeletonKindName && liesInPicture(stream.details) &&
-               (stream.madeFrom().isEmpty() ? isFirst : stream.madeFrom() == video.role);
-    });
-    return found == streams.end() ? nullptr : &*found;
+    for (const QString& source : isFirst ? QStringList{QString(), video.role} : QStringList{video.role})
+        for (const StreamInfo& stream : streams)
+            if (stream.kind == skeletonKindName && liesInPicture(stream.details) && stream.madeFrom() == source)
+                return &stream;
+    return nullptr;
 }
 
 /// The size of the picture, in the units that the points were recorded in.

@@ -25,7 +25,7 @@ std::vector<qsizetype> rankPeople(const Skeletons& skeletons) {
 }
 
 qsizetype mainPersonOf(const Skeletons& skeletons) {
-    if (skeletons.mainPerson >= 0) return skeletons.mainPerson;
+    if (std::ranges::contains(rankPeople(skeletons), skeletons.mainPerson)) return skeletons.mainPerson;
     return std::ranges::max(
         std::views::iota(qsizetype{0}, std::max<qsizetype>(1, skeletons.people)), {}, [&](qsizetype person) {
             return std::ranges::count_if(std::views::iota(qsizetype{0}, skeletons.frames()),

@@ -2,73 +2,7 @@
 
 #include "core/store/state_store.h"
 
-#include <QSet>
-
 namespace kinelens {
-namespace {
-
-StreamInfo streamOf(const Database::Row& row) {
-    return {.role = row.text(1),
-            .kind = row.text(2),
-            .source = {.path = row.text(3),
-                       .format = row.text(4),
-                       .size = row.integer(5),
-                       .modifiedMs = row.integer(6),
-                       .fingerprint = row.text(7)},
-            .offsetUs = row.integer(8),
-            .rate = row.value(9).toDouble(),
-            .durationUs = row.integer(10),
-            .arraysFile = row.text(11),
-            .arraysGroup = row.text(12),
-            .details = row.json(13)};
-}
-
-} // namespace
-
-Catalog loadCatalog(const Project& project) {
-    Database& database = project.database();
-    QList<ActionClass> classes;
-    QList<Clip> clips;
-    Changes states;
-    database.read([&] {
-        classes = loadClasses(project);
-        QHash<QString, qsizetype> indexOf;
-        database.forEach("SELECT id, label, imported_label, model FROM clips ORDER BY rowid", {}, [&](const auto& row) {
-            clips << Clip{.id = row.text(0), .label = row.text(1), .importedLabel = row.text(2), .model = row.text(3)};
-            indexOf.insert(clips.last().id, clips.size() - 1);
-        });
-        const auto clipNamed = [&](const QString& id) -> Clip& {
-            const qsizetype index = indexOf.value(id, -1);
-            if (index < 0) fail(u"The project is damaged: the clip %1 is missing."_s.arg(inQuotes(id)));
-            return clips[index];
-        };
-        QSet<QString> names; // one copy of each
-        database.forEach("SELECT clip, name, value FROM attributes", {}, [&](const auto& row) {
-            clipNamed(row.text(0)).attributes.insert(*names.insert(row.text(1)), row.value(2));
-        });
-        database.forEach("SELECT * FROM streams ORDER BY rowid", {},
-                         [&](const auto& row) { clipNamed(row.text(0)).streams << streamOf(row); });
-        forEachInterval(
-            project, [&](const QString& clip, Interval interval) { clipNamed(clip).intervals << std::move(interval); });
-        states = loadStates(project, Topic::Field) + loadStates(project, Topic::Proposal) +
-                 loadStates(project, Topic::Remarks) + loadStates(project, Topic::Tracks);
-    });
-    Catalog catalog(classes, std::move(clips));
-    for (const Change& state : std::as_const(states))
-        catalog.apply(state);
-    return catalog;
-}
-
-QList<StreamInfo> loadStreams(const Project& project, const QString& clipId) {
-    Clip clip{.id = clipId};
-    project.database().forEach("SELECT * FROM streams WHERE clip = ? ORDER BY rowid", {clipId},
-                               [&](const auto& row) { clip.streams << streamOf(row); });
-    Catalog catalog({}, {clip});
-    project.database().forEach(
-        "SELECT key, state FROM states WHERE topic = ? AND clip = ?", {nameOf(Topic::Tracks), clipId},
-        [&](const auto& row) { catalog.apply({Topic::Tracks, clipId, row.text(0), row.json(1)}); });
-    return catalog.clip(clipId).streams;
-}
 
 void addClip(const Project& project, const QString& id, const QVariantMap& attributes) {
     Database& database = project.database();
@@ -88,12 +22,14 @@ void addStream(const Project& project, const QString& clipId, const StreamInfo& 
 }
 
 void addMadeStream(const Project& project, const QString& clipId, const StreamInfo& stream) {
-    // The video may have been moved on its clock meanwhile. An update keeps the stream's place among the clip's.
+    // The video may have been moved on its clock meanwhile. An update keeps the stream's place among the clip's, and
+    // spares tracks that were corrected meanwhile.
     project.database().execute(R"(
 INSERT INTO streams (clip, role, kind, format, fingerprint, offset_us, rate, duration_us, arrays_file, arrays_group, details)
 SELECT clip, ?3, ?4, ?5, ?6, offset_us, rate, ?7, ?8, ?9, ?10 FROM streams WHERE (clip, role) = (?1, ?2)
 ON CONFLICT (clip, role) DO UPDATE SET fingerprint = ?6, duration_us = ?7, arrays_file = ?8, arrays_group = ?9, details = ?10
-WHERE details ->> 'made_from' = ?2)",
+WHERE details ->> 'made_from' = ?2
+    AND NOT EXISTS (SELECT * FROM states WHERE (topic, states.clip, state ->> 'stream') = ('tracks', ?1, ?3)))",
                                {clipId, stream.madeFrom(), stream.role, stream.kind, stream.source.format,
                                 stream.source.fingerprint, stream.durationUs, stream.arraysFile, stream.arraysGroup,
                                 stream.details});

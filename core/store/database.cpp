@@ -32,9 +32,13 @@ void bindValue(SQLite::Statement& statement, int index, const QVariant& value) {
 } // namespace
 
 QString Database::Row::text(int column) const {
+    return QString::fromUtf8(view(column));
+}
+
+QByteArrayView Database::Row::view(int column) const {
     const SQLite::Column value = statement_.getColumn(column);
     const char* start = value.getText(nullptr);
-    return QString::fromUtf8(start, value.getBytes());
+    return {start, value.getBytes()};
 }
 
 QByteArray Database::Row::bytes(int column) const {

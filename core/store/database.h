@@ -22,6 +22,8 @@ public:
         explicit Row(SQLite::Statement& statement) : statement_(statement) {}
         QString text(int column) const;
         QByteArray bytes(int column) const;
+        /// It holds until the next row.
+        QByteArrayView view(int column) const;
         qint64 integer(int column) const;
         QJsonObject json(int column) const;
         QVariant value(int column) const;

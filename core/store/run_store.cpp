@@ -1,6 +1,7 @@
 #include "core/store/run_store.h"
 
 #include "core/files.h"
+#include "core/store/state_store.h"
 
 #include <QDir>
 #include <QLockFile>
@@ -179,14 +180,21 @@ void StoredRun::removeCheckpoint() const {
 
 Scores StoredRun::scores(bool withFeatures) const {
     TensorFile file = readSafetensors(path(scoresFile), withFeatures ? QStringList() : QStringList{u"logits"_s});
-    Scores scores{.clips = file.metadata.value(u"clips").toVariant().toStringList(),
-                  .logits = std::move(file.arrays["logits"]),
+    Scores scores{.logits = std::move(file.arrays["logits"]),
                   .features = std::move(file.arrays["features"]),
                   .frameAttention = std::move(file.arrays["frame_attention"]),
                   .jointAttention = std::move(file.arrays["joint_attention"])};
+    for (const auto clip : file.metadata.value(u"clips").toArray())
+        scores.clips << clip.toString();
     if (scores.logits.shape().size() != 2 || scores.logits.shape()[0] != scores.clips.size())
         fail(u"%1 is damaged: its scores do not match its clips."_s.arg(path(scoresFile)));
     return scores;
+}
+
+std::future<RunResults> StoredRun::results(const Project& project) const {
+    return std::async(std::launch::async, [run = *this, now = Catalog(loadClasses(project), {})] {
+        return RunResults(run.record(), run.scores(), now);
+    });
 }
 
 void StoredRun::saveScores(const Scores& scores) const {

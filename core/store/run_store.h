@@ -1,8 +1,10 @@
 #pragma once
 
-#include "core/runs/run.h"
+#include "core/runs/run_results.h"
 #include "core/store/project.h"
 #include "core/store/safetensors.h"
+
+#include <future>
 
 class QLockFile;
 
@@ -56,6 +58,8 @@ public:
 
     Scores scores(bool withFeatures = false) const;
     void saveScores(const Scores& scores) const;
+    /// Read on another thread, with the project's classes as they are now.
+    std::future<RunResults> results(const Project& project) const;
 
     bool operator==(const StoredRun&) const = default;
 

@@ -118,6 +118,11 @@ void storeState(const Project& project, const Change& change, Origin origin) {
                 {change.state[u"offset_us"].toInteger(), rate, change.clip, change.key}) == 0)
             refuse(u"The clip %1 has no stream %2."_s.arg(inQuotes(change.clip), inQuotes(change.key)));
     } else {
+        if (change.topic == Topic::Tracks && !change.state.isEmpty() &&
+            database.scalar("SELECT fingerprint FROM streams WHERE (clip, role) = (?, ?)",
+                            {change.clip, change.state[u"stream"].toString()}) !=
+                change.state[u"fingerprint"].toString())
+            refuse(u"That correction was made on other tracks than the clip %1 has here."_s.arg(inQuotes(change.clip)));
         const QVariantList values{nameOf(change.topic), change.clip, change.key, change.state};
         if (change.state.isEmpty())
             database.execute("DELETE FROM states WHERE topic = ? AND clip IS ? AND key IS ?", values.first(3));

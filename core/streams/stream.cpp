@@ -32,15 +32,16 @@ std::vector<std::int64_t> StoredStream::frameTimes() const {
 }
 
 bool StoredStream::fileIsThere() const {
+    if (details.contains(supersededKey)) return false;
     if (!details.contains(fileKey)) return true;
     const QFileInfo file(details[fileKey].toString());
-    return !details.contains(supersededKey) && file.exists() &&
-           file.size() == details[fileBytesKey].toInteger(file.size());
+    return file.exists() && file.size() == details[fileBytesKey].toInteger(file.size());
 }
 
 QString StoredStream::existingFile() const {
     const QString path = details[fileKey].toString();
     if (fileIsThere()) return path;
+    if (path.isEmpty()) fail(u"The video that it was worked out from has changed since."_s);
     fail((QFileInfo::exists(path) ? u"%1 has changed since it was imported."_s
                                   : u"%1 is missing. If it has moved, import it from where it is now."_s)
              .arg(path));

@@ -75,7 +75,8 @@ QByteArray skeletonCsv(const Stream& stream, const WriteOptions& options) {
 }
 
 void writeAnnotation(PickleWriter& pickle, const AnnotationName& name, const RecordedSkeletons& recorded) {
-    const Skeletons skeletons = recorded.trusted();
+    Skeletons skeletons = recorded.trusted();
+    if (recorded.inPixels) skeletons.coordinates = 2; // pyskl takes a third for metres
     const auto key = [&](const char* text) -> PickleWriter& {
         pickle.text(text);
         return pickle;

@@ -7,7 +7,7 @@ list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_SOURCE_DIR})
 find_package(LibTorch REQUIRED GLOBAL)
 find_package(OpenMP REQUIRED COMPONENTS CXX) # without it at::parallel_for is silently serial
 
-set(kernels ops/gate_kernels.cpp ops/graph_kernels.cpp ops/kernels.cpp ops/product.cpp)
+set(kernels ops/gate_kernels.cpp ops/graph_kernels.cpp ops/kernels.cpp ops/product.cpp ops/winograd_kernels.cpp)
 add_library(kinelens_engine SHARED
     allocator.cpp
     engine.cpp
@@ -27,6 +27,7 @@ add_library(kinelens_engine SHARED
     ops/graph_ops.cpp
     ops/light_convolution.cpp
     ops/norm_ops.cpp
+    ops/picture_ops.cpp
     ops/spatial_ops.cpp
     ${kernels}
     training/loader.cpp

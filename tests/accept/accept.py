@@ -101,6 +101,35 @@ def two_streams_pass(kinelens: str, project: Path, data: Path) -> bool:
     return met
 
 
+def skeletons_from_video_pass(kinelens: str, project: Path, data: Path) -> bool:
+    """A test clip in which nobody is found counts as a mistake."""
+    call(kinelens, "import", project, data / "video/ucf101_7")
+    folder = Path(os.environ["KINELENS_POSE_NETWORKS"])
+    networks = ("--detector", folder / "pose_detection.tflite", "--estimator", folder / "pose_landmark_full.tflite")
+    print(f"ucf101_7: nobody was found in {call(kinelens, 'pose', project, *networks)['empty']}")
+    call(kinelens, "simulate-events", project)
+    runs = {
+        "skeleton": "--model agcnnet",
+        "rgb": "--model lrdcn",
+        "flow": "--model lrdcn --input flow",
+        "hands": "--model lrdcn --input hands",
+        "events": "--model ev-gait-img",
+        "skeleton-taught": "--model agcnnet --teacher flow",
+        "events-taught": "--model ev-gait-img --teacher flow",
+    }
+    reports = {run: call(kinelens, "train", project, "--run", run, "--resume", *runs[run].split()) for run in runs}
+    made = {run["run"] for run in call(kinelens, "runs", project)}
+    for name in ("skeleton+hands", "skeleton+rgb+flow"):
+        if name not in made:
+            call(kinelens, "fuse", project, *name.split("+"), "--run", name)
+        reports[name] = call(kinelens, "report", project, "--run", name)
+    for name, report in reports.items():
+        print(f"ucf101_7 {name}: {describe(report)}")
+    met: bool = reports["skeleton"]["correct"] / 63 >= 0.75
+    print(f"ucf101_7: {'met' if met else 'MISSED'} 75% of all 63 test clips from skeletons", flush=True)
+    return met
+
+
 def proposals_pass(kinelens: str, project: Path, data: Path) -> bool:
     start = time.monotonic()
     call(kinelens, "import", project, data / "skeleton/utkinect")
@@ -139,7 +168,13 @@ def ranks_pass(kinelens: str, project: Path, data: Path) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kinelens")
-    parser.add_argument("--only", choices=sorted({"video", "proposals", "ranks", *(check.group for check in CHECKS)}))
+    others = {
+        "video": (two_streams_pass, "ucf101_7"),
+        "from-video": (skeletons_from_video_pass, "ucf101_7"),
+        "proposals": (proposals_pass, "UTKinect"),
+        "ranks": (ranks_pass, "N-UCLA"),
+    }
+    parser.add_argument("--only", choices=sorted({*others, *(check.group for check in CHECKS)}))
     parser.add_argument("--keep", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
     if "KINELENS_TEST_DATA" not in os.environ:
@@ -148,12 +183,9 @@ def main() -> int:
     chosen = [check for check in CHECKS if arguments.only in (None, check.group)]
     with tempfile.TemporaryDirectory() as scratch:
         results = [passes(check, arguments.kinelens, arguments.keep or Path(scratch), data) for check in chosen]
-        if arguments.only in (None, "video"):
-            results.append(two_streams_pass(arguments.kinelens, (arguments.keep or Path(scratch)) / "ucf101_7", data))
-        if arguments.only in (None, "proposals"):
-            results.append(proposals_pass(arguments.kinelens, (arguments.keep or Path(scratch)) / "UTKinect", data))
-        if arguments.only in (None, "ranks"):
-            results.append(ranks_pass(arguments.kinelens, (arguments.keep or Path(scratch)) / "N-UCLA", data))
+        for name, (other_passes, project) in others.items():
+            if arguments.only in (None, name):
+                results.append(other_passes(arguments.kinelens, (arguments.keep or Path(scratch)) / project, data))
     return 0 if all(results) else 1
 
 

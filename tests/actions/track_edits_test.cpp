@@ -1,8 +1,11 @@
 #include "actions/annotations/merge_copies.h"
 #include "actions/annotations/track_edits.h"
 #include "actions/label.h"
+#include "actions/train/train.h"
 #include "core/skeleton/track_report.h"
 #include "core/store/clip_store.h"
+#include "core/store/run_store.h"
+#include "tests/support/annotated_project.h"
 #include "tests/support/program.h"
 #include "tests/support/properties.h"
 #include "tests/support/skeleton_files.h"
@@ -114,6 +117,55 @@ private Q_SLOTS:
         correct(theirs, {.kind = Fill});
         QCOMPARE(mergeCopy(ours, theirs.folder(), false).taken, 1);
         QCOMPARE(largestDistance(pointsIn(ours), pointsIn(theirs)), 0);
+    }
+
+    void theSameSwapCountsOnceAndRivalsAreDisputed() {
+        const Project ours = fresh(), theirs = fresh();
+        for (const Project* project : {&ours, &theirs})
+            correct(*project, {.kind = Swap, .other = 1, .frames = {0, 10}});
+        correct(ours, {.kind = Delete, .person = 2});
+        correct(theirs, {.kind = Join, .person = 1, .other = 2, .frames = {30, 50}});
+        const MergeResult result = mergeCopy(ours, theirs.folder(), false);
+        QCOMPARE(std::tuple(result.taken, result.agreed, result.disputed), std::tuple(0, 1, 1));
+        applyChanges(ours, settleChanges(ours, {loadDisputes(ours).first().id}, true));
+        mergeCopy(theirs, ours.folder(), false);
+        QCOMPARE(largestDistance(pointsIn(ours), pointsIn(theirs)), 0);
+        QCOMPARE_GT(pointsIn(ours).pose(0, 0)[0].x(), 40);
+    }
+
+    void aCorrectionFitsOnlyItsOwnTracks() {
+        const Project project = fresh();
+        Changes changes = trackChanges(project, u"walk"_s, {}, {.kind = Fill});
+        changes.first().state[u"fingerprint"] = u"another"_s;
+        VERIFY_CONTAINS(errorOf([&] { applyChanges(project, changes); }), "other tracks");
+    }
+
+    void intervalsWithNobodyAreLeftOut() {
+        const Project project = fresh();
+        for (int index = 0; index < 10; ++index)
+            mark(project, u"walk"_s, index % 2 == 0 ? u"a"_s : u"b"_s, 0.2 * index, 0.2 * index + 0.15);
+        for (const qsizetype person : {0, 1})
+            correct(project, {.kind = Delete, .person = person, .frames = {0, 5}});
+        JobContext job;
+        train(project, {.run = u"run"_s, .model = u"agcnnet"_s, .settings = tinySettings(1)}, job);
+        VERIFY_CONTAINS(StoredRun::get(project, u"run"_s).record().notes.join(u' '), "1 interval with nobody");
+    }
+
+    void aRecordedSkeletonComesFirstAndBothAreExported() {
+        const Project project = fresh();
+        const QDir beside(QFileInfo(project.folder()).path());
+        importPaths(project,
+                    {put(beside.filePath(u"walk.skeleton"_s), toNtuText(perform(SyntheticAction::Waving, 1, 1)))});
+        QCOMPARE(tracksIn(project)->details()[u"layout"], u"kinect-v2"_s);
+        labelClips(project, {u"walk"_s}, u"a"_s);
+        QCOMPARE(Program().run({"export", project.folder(), beside.filePath(u"out"_s), "--format", "folders"}).code, 0);
+        QCOMPARE(QDir(beside.filePath(u"out/a"_s)).entryList({u"*.npy"_s}), QStringList({"walk-pose.npy", "walk.npy"}));
+    }
+
+    void tracksGoWithAVideoThatHasChanged() {
+        const Project project = fresh();
+        importPaths(project, {putVideo(QFileInfo(project.folder()).dir().filePath(u"walk.mp4"_s), 7)});
+        QVERIFY(!project.storedStream(skeletonOf(loadCatalog(project).clip(u"walk"_s))).fileIsThere());
     }
 
     void theCommandDoesTheSame() {

@@ -1,4 +1,5 @@
 #include "models/engine/networks/torch_network.h"
+#include "models/engine/ops/picture_ops.h"
 #include "tests/devices/network_cases.h"
 #include "tests/support/gradients.h"
 #include "tests/support/properties.h"
@@ -100,6 +101,15 @@ private Q_SLOTS:
             QCOMPARE_LT(disagreement(ops::convolveFully(x, full, mixBias, stride, 1),
                                      ops::plain::convolveFully(x, full, mixBias, stride, 1), {x, full, mixBias}),
                         1e-4);
+        }
+    }
+
+    void pictureConvolutions() {
+        for (const auto& [rows, columns] : {std::pair(1, 1), {7, 7}, {8, 13}, {30, 29}}) {
+            const Tensor x = input({5, 32, rows, columns}), weight = input({48, 32, 3, 3}), bias = input({48});
+            const Tensor expected = at::conv2d(x, weight, bias, 1, 1);
+            QVERIFY(at::allclose(ops::convolveWithSpectrum(x, ops::spectrumOf(weight), bias), expected, 1e-3, 2e-3));
+            QCOMPARE_LT(disagreement(ops::convolveThroughSpectra(x, weight, bias), expected, {x, weight, bias}), 1e-4);
         }
     }
 

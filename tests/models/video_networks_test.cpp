@@ -54,18 +54,21 @@ private Q_SLOTS:
     }
 
     void theFusedConvolutionIsThePlainOneAndFollowsItsWeights() {
-        for (const bool relu : {true, false}) {
-            PictureConvolution layer({5, 7, 3, 2, relu}, &random);
+        // The wide one goes through spectra.
+        for (const PictureConvolution::Shape sizes :
+             {PictureConvolution::Shape{5, 7, 3, 2}, {5, 7, 3, 2, false}, {64, 16}}) {
+            PictureConvolution layer(sizes, &random);
             const at::NoGradGuard noGradients;
             const auto channelsLast = [&](at::IntArrayRef shape) {
                 return random.normal(shape, 1).contiguous(at::MemoryFormat::ChannelsLast);
             };
-            const Tensor x = channelsLast({2, 5, 9, 8}), skip = channelsLast({2, 7, 5, 4});
+            const Tensor x = channelsLast({at::get_num_threads(), sizes.inputs, 25, 24});
+            const Tensor skip = channelsLast(layer.plain(x).sizes());
             for (int change = 0; change < 2; ++change) {
                 for (const Tensor& values : {layer.weight, layer.bias, layer.named_buffers()["scale"]})
                     values.copy_(random.normal(values.sizes(), 1));
-                QVERIFY(layer.forward(x).allclose(layer.plain(x), 1e-4, 1e-4));
-                QVERIFY(layer.forward(x, skip).allclose(layer.plain(x, skip), 1e-4, 1e-4));
+                QVERIFY(layer.forward(x).allclose(layer.plain(x), 1e-3, 5e-3));
+                QVERIFY(layer.forward(x, skip).allclose(layer.plain(x, skip), 1e-3, 5e-3));
             }
         }
     }

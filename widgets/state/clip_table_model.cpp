@@ -9,14 +9,26 @@
 namespace kinelens {
 namespace {
 
-/// Numbers, then texts, then what has no value.
-bool comesBefore(const QVariant& left, const QVariant& right) {
-    const auto rank = [](const QVariant& value) {
-        if (!value.isValid()) return 2;
-        return value.typeId() == QMetaType::QString ? 1 : 0;
-    };
-    if (rank(left) != rank(right)) return rank(left) < rank(right);
-    return rank(left) == 1 ? naturalLess(left.toString(), right.toString()) : left.toDouble() < right.toDouble();
+/// A number that orders each value: numbers, then texts, then what has no value.
+std::vector<double> placesOf(const std::vector<QVariant>& values) {
+    constexpr double firstText = 1e18, step = 256, none = 2e18; // beyond any number that a table holds, and still exact
+    QHash<QString, qsizetype> indexOfText;
+    QStringList texts;
+    std::vector<double> places;
+    for (const QVariant& value : values) {
+        if (value.typeId() != QMetaType::QString) {
+            places.push_back(value.isValid() ? std::min(value.toDouble(), firstText - step) : none);
+            continue;
+        }
+        const auto [found, isNew] = indexOfText.tryInsert(value.toString(), texts.size());
+        if (isNew) texts << found.key();
+        places.push_back(static_cast<double>(*found));
+    }
+    const std::vector<qsizetype> ranks = naturalRanks(texts);
+    for (const auto& [value, place] : std::views::zip(values, places))
+        if (value.typeId() == QMetaType::QString)
+            place = firstText + step * static_cast<double>(ranks[static_cast<qsizetype>(place)]);
+    return places;
 }
 
 } // namespace
@@ -127,14 +139,15 @@ void ClipTableModel::orderRows() {
         return;
     }
     if (!fields_.contains(sortField_)) return;
-    std::vector<QVariant> keys(project_.catalog().clips().size());
+    std::vector<QVariant> values;
+    values.reserve(rows_.size());
     for (const qsizetype clip : rows_)
-        keys[clip] = value(sortField_, clip);
-    std::ranges::stable_sort(rows_, [&](qsizetype left, qsizetype right) {
-        return sortOrder_ == Qt::AscendingOrder ? comesBefore(keys[left], keys[right])
-                                                : comesBefore(keys[right], keys[left]);
-    });
-    if (mistakesFirst_) std::ranges::stable_partition(rows_, [&](qsizetype clip) { return isMistake(clip); });
+        values.push_back(value(sortField_, clip));
+    std::vector<std::tuple<bool, double, qsizetype>> keys;
+    for (const auto& [clip, place] : std::views::zip(rows_, placesOf(values)))
+        keys.emplace_back(mistakesFirst_ && !isMistake(clip), sortOrder_ == Qt::AscendingOrder ? place : -place, clip);
+    std::ranges::sort(keys);
+    rows_.assign_range(keys | std::views::elements<2>);
 }
 
 QVariant ClipTableModel::value(const QString& field, qsizetype clip) const {

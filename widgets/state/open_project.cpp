@@ -3,15 +3,18 @@
 #include "core/store/clip_store.h"
 #include "core/store/state_store.h"
 
+#include <QDeadlineTimer>
+#include <QElapsedTimer>
+#include <QThreadPool>
+
 namespace kinelens {
 
 namespace {
 
-qsizetype streamCount(const Catalog& catalog) {
-    qsizetype count = 0;
-    for (const Clip& clip : catalog.clips())
-        count += clip.streams.size();
-    return count;
+/// Freeing many clips takes too long for the window's thread.
+template <typename Large>
+void freeElsewhere(Large large) {
+    QThreadPool::globalInstance()->start([last = std::move(large)] {});
 }
 
 } // namespace
@@ -28,31 +31,51 @@ struct OpenProject::Update {
 /// Lives on the Store lane, and reads only what has changed.
 class OpenProject::Watcher {
 public:
-    Update look(const Project& project, const std::optional<std::array<QString, 2>>& wanted) {
+    /// Unless it is `urgent`, a large catalog is read seldom enough to leave the lane, and any import, mostly free.
+    Update look(const Project& project, const std::optional<std::array<QString, 2>>& wanted, bool urgent) {
         Update update{.splitNames = loadSplitNames(project), .runs = StoredRun::all(project)};
-        const qint64 changes = project.outsideChanges();
-        if (changes != seenChanges_) update.catalog = loadCatalog(project);
-        seenChanges_ = changes;
-
         std::array<QString, 2> names = wanted.value_or(std::array<QString, 2>());
         for (const StoredRun& run : std::as_const(update.runs))
             if (!wanted && run.state() == RunState::Finished && !isPartOf(run.name(), names[0])) names[0] = run.name();
+        const auto tryTo = [&](const std::function<void()>& work) {
+            if (const auto done = attempt(work); !done) update.problem = done.error().message;
+        };
+        std::array<std::future<RunResults>, 2> reading;
         for (const StoredRun& run : std::as_const(update.runs)) {
-            const auto read = attempt([&] {
-                if (run.state() == RunState::Training || std::ranges::contains(names, run.name()))
-                    update.curves[run.name()] = run.curves();
-                for (std::size_t slot = 0; slot < names.size(); ++slot)
-                    if (run.name() == names.at(slot) && run.state() == RunState::Finished)
-                        update.shown.at(slot) = load(run, Catalog(loadClasses(project), {}));
-            });
-            if (!read) update.problem = read.error().message;
+            if (run.state() == RunState::Training || std::ranges::contains(names, run.name()))
+                tryTo([&] { update.curves[run.name()] = run.curves(); });
+            for (std::size_t slot = 0; slot < names.size(); ++slot) {
+                if (run.name() != names.at(slot) || run.state() != RunState::Finished) continue;
+                update.shown.at(slot) = knownOrNew(run, Catalog(loadClasses(project), {}));
+                if (!update.shown.at(slot)->results) reading.at(slot) = run.results(project);
+            }
+        }
+        if (urgent || rest_.hasExpired() || update.runs != runs_ ||
+            std::ranges::any_of(reading, &std::future<RunResults>::valid))
+            update.catalog = catalogIfChanged(project);
+        for (const auto& [shown, results] : std::views::zip(update.shown, reading)) {
+            if (results.valid()) tryTo([&] { shown->results = std::make_shared<RunResults>(results.get()); });
+            if (shown && !shown->results) shown.reset();
         }
         shown_ = update.shown;
+        runs_ = update.runs;
         return update;
     }
 
 private:
-    std::shared_ptr<ShownRun> load(const StoredRun& run, const Catalog& now) const {
+    std::optional<Catalog> catalogIfChanged(const Project& project) {
+        const qint64 changes = project.outsideChanges();
+        if (changes == seenChanges_) return {};
+        QElapsedTimer timer;
+        timer.start();
+        Catalog catalog = loadCatalog(project);
+        seenChanges_ = changes;
+        rest_.setRemainingTime(4 * timer.elapsed());
+        return catalog;
+    }
+
+    /// A new one has no results yet.
+    std::shared_ptr<ShownRun> knownOrNew(const StoredRun& run, const Catalog& now) const {
         const auto isAsThen = [&](const ActionClass& then) {
             return now.classOf(then.id).id == then.id && now.className(then.id) == then.name;
         };
@@ -60,10 +83,11 @@ private:
             if (earlier && earlier->run == run && earlier->classes.size() == now.classes().size() &&
                 std::ranges::all_of(earlier->classes, isAsThen))
                 return earlier;
-        return std::make_shared<ShownRun>(run, std::make_shared<RunResults>(run.record(), run.scores(), now),
-                                          Evaluation(), now.classes());
+        return std::make_shared<ShownRun>(run, nullptr, Evaluation(), now.classes());
     }
 
+    QDeadlineTimer rest_;
+    QList<StoredRun> runs_;
     qint64 seenChanges_ = -1;
     std::array<std::shared_ptr<ShownRun>, 2> shown_;
 };
@@ -71,7 +95,7 @@ private:
 OpenProject::OpenProject(QString folder, QObject* parent)
     : QObject(parent), folder_(std::move(folder)), watcher_(std::make_shared<Watcher>()) {
     connect(&timer_, &QTimer::timeout, this, [this] {
-        if (refreshesUnderWay_ == 0) refresh();
+        if (refreshesUnderWay_ == 0) look(false);
     });
     timer_.start(500);
     refresh();
@@ -95,12 +119,12 @@ const Project& OpenProject::connectionOf(Lane lane) {
     return *connection;
 }
 
-void OpenProject::refresh() {
+void OpenProject::look(bool urgent) {
     ++refreshesUnderWay_;
     start(
         Lane::Store, {}, this,
-        [watcher = watcher_, wanted = wanted_](const Project& project, JobContext&) {
-            return watcher->look(project, wanted);
+        [watcher = watcher_, wanted = wanted_, urgent](const Project& project, JobContext&) {
+            return watcher->look(project, wanted, urgent);
         },
         [this](const Result<Update>& update) {
             --refreshesUnderWay_;
@@ -114,8 +138,8 @@ void OpenProject::apply(const Update& update) {
     splitNames_ = update.splitNames;
     const bool clipsDiffer = update.catalog && (!loaded_ || update.catalog->clips().size() != catalog_.clips().size() ||
                                                 update.catalog->attributeNames() != catalog_.attributeNames() ||
-                                                streamCount(*update.catalog) != streamCount(catalog_));
-    if (update.catalog) catalog_ = *update.catalog;
+                                                update.catalog->streamCount() != catalog_.streamCount());
+    if (update.catalog) freeElsewhere(std::exchange(catalog_, *update.catalog));
     loaded_ = true;
     const bool runsDiffer = std::exchange(runs_, update.runs) != update.runs;
     const auto shownBefore = std::exchange(shown_, update.shown); // alive until nothing refers to it
@@ -139,7 +163,7 @@ void OpenProject::apply(const Update& update) {
 
 void OpenProject::noteChanges(const Changes& changes, const std::optional<Catalog>& reread) {
     const bool hasMoreClips = reread && reread->clips().size() != catalog_.clips().size();
-    if (reread) catalog_ = *reread;
+    if (reread) freeElsewhere(std::exchange(catalog_, *reread));
     for (const Change& change : reread ? Changes() : changes)
         catalog_.apply(change);
     reevaluate();

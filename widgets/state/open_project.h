@@ -63,7 +63,7 @@ public:
     }
 
     /// Looks for changes now, as it does by itself twice a second.
-    void refresh();
+    void refresh() { look(true); }
     /// Takes in what a job on the Store lane has written, or the catalog that it read afterwards.
     void noteChanges(const Changes& changes, const std::optional<Catalog>& reread);
 
@@ -83,6 +83,7 @@ private:
     class Watcher;
 
     const Project& connectionOf(Lane lane);
+    void look(bool urgent);
     void apply(const Update& update);
     void reevaluate();
 

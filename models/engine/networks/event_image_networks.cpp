@@ -2,6 +2,7 @@
 
 #include "models/engine/networks/classifier.h"
 #include "models/engine/networks/lstm.h"
+#include "models/engine/ops/picture_ops.h"
 
 namespace kinelens::engine {
 namespace {
@@ -25,8 +26,10 @@ public:
 
     Tensor forward(const Tensor& x, const Tensor& skip = {}) const {
         const std::int64_t kernel = weight.size(1);
-        Tensor y = at::conv2d(x.permute({0, 3, 1, 2}), weight.permute({0, 3, 1, 2}), bias, stride_, kernel / 2)
-                       .permute({0, 2, 3, 1});
+        const Tensor maps = x.permute({0, 3, 1, 2}), filter = weight.permute({0, 3, 1, 2});
+        Tensor y = ops::spectraPay(maps, filter, stride_) ? ops::convolveThroughSpectra(maps, filter, bias)
+                                                          : at::conv2d(maps, filter, bias, stride_, kernel / 2);
+        y = y.permute({0, 2, 3, 1});
         if (kernel % 2 == 0) y = y.narrow(1, 0, x.size(1)).narrow(2, 0, x.size(2));
         return norm_ ? norm_->addRelu(y, skip) : y.relu();
     }

@@ -19,20 +19,23 @@ public:
     /// Without an initialiser the weights are zeros, to be loaded.
     PictureConvolution(Shape shape, Initialiser* initialiser);
 
-    /// ReLU(convolution + skip). Where no gradient is wanted that is one call of oneDNN, on weights kept in its layout.
+    /// ReLU(convolution + skip). It goes through spectra where those pay. Otherwise, where no gradient is wanted, it is
+    /// one call of oneDNN, on weights kept in its layout.
     Tensor forward(const Tensor& x, const Tensor& skip = {});
     /// The same in plain operations.
     Tensor plain(const Tensor& x, const Tensor& skip = {}) const;
 
 private:
     Tensor scaledWeight() const { return weight * scale_.view({-1, 1, 1, 1}); }
+    Tensor finish(Tensor y, const Tensor& skip) const;
     void pack(const Tensor& x);
 
     Shape shape_;
     Tensor scale_;
     Tensor packedWeight_;
     Tensor packedBias_;
-    std::int64_t packedVersion_ = -1;
+    Tensor spectrum_;
+    std::int64_t keptVersion_ = -1; ///< Of the weight that those were made from.
 };
 
 } // namespace kinelens::engine

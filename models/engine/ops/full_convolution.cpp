@@ -1,8 +1,7 @@
-// A convolution over time as products of spectra. A tile of 16 frames takes 35 products of channels by channels, where
-// nine taps would take 144.
+// The convolution over time. A tile of 16 frames takes 35 products of channels by channels, where nine taps take 144.
 
-#include "models/engine/ops/fused.h"
 #include "models/engine/ops/ops.h"
+#include "models/engine/ops/spectral_convolution.h"
 
 #include <numbers>
 
@@ -51,33 +50,19 @@ struct Transform {
     Tensor ofInputs, ofFilter, back;
 };
 
-/// A group of tiles, transformed: for each point of the spectrum, a matrix with a row for each tile.
-struct Spectra {
-    float* values;
-    Index points, tiles, channels;
-
-    /// The gap keeps the points off each other's sets in the cache.
-    Index step() const { return tiles * channels + 16; }
-    Matrix atPoint(Index point) const { return {values + point * step(), tiles, channels}; }
-    Matrix ofTile(Index tile) const { return {values + tile * channels, points, channels, step()}; }
-};
-
 /// The tiles of every joint of [N, V, T, C]. With a stride, that many frames count as one with their channels side by
 /// side, under a shorter filter.
 class Tiles {
 public:
     Tiles(const Tensor& x, const Tensor& weight, Index stride)
-        : frames_(x.size(2)), channels_(x.size(3)), taps_(weight.size(3)), stride_(stride),
+        : samples_(x.size(0)), frames_(x.size(2)), channels_(x.size(3)), taps_(weight.size(3)), stride_(stride),
           outputs_((frames_ - 1) / stride + 1), each_((outputs_ + 19) / 20), length_((outputs_ + each_ - 1) / each_),
           joints_(x.size(0) * x.size(1)), atOnce_(std::max<Index>(1, std::clamp<Index>(channels_, 48, 256) / each_)),
           transform_(length_, (taps_ + stride - 1) / stride) {}
 
-    Index outputs() const { return outputs_; }
-    Index jointsIn(Index tiles) const { return tiles / each_; }
+    Shape outputShape(Index channels) const { return {samples_, joints_ / samples_, outputs_, channels}; }
     Index points() const { return transform_.back.size(1); }
-    PerThread roomFor(Index channels) const {
-        return PerThread(points() * Spectra{nullptr, 0, atOnce_ * each_, channels}.step());
-    }
+    Index mostInGroup() const { return atOnce_ * each_; }
 
     /// [points, stride C, outputs], or with the last two exchanged.
     Tensor spectrumOf(const Tensor& weight, bool transposed) const {
@@ -106,9 +91,36 @@ public:
         });
     }
 
+    void fromInputs(const Tensor& x, const Spectra& spectra) const {
+        forInputs(x, spectra, [](Matrix transform, Matrix frames, Matrix spectrum) {
+            kernels::multiply(transform, frames, spectrum);
+        });
+    }
+
+    void toOutputs(const Spectra& spectra, const float* bias, const Tensor& y) const {
+        forOutputs(y, spectra, [&](Matrix back, Matrix frames, Matrix spectrum) {
+            kernels::multiply(back, spectrum, frames, bias);
+        });
+    }
+
+    void fromOutputGradients(const Tensor& dY, const Spectra& spectra, float* dBias) const {
+        forOutputs(dY, spectra, [&](Matrix back, Matrix frames, Matrix spectrum) {
+            kernels::multiply(back.transposed(), frames, spectrum);
+            kernels::addColumnSums(frames, dBias);
+        });
+    }
+
+    void toInputGradients(const Spectra& spectra, const Tensor& dX) const {
+        std::fill_n(matrixOf(dX, spectra.first).values, spectra.tiles / each_ * frames_ * channels_, 0.0F);
+        forInputs(dX, spectra, [](Matrix transform, Matrix frames, Matrix spectrum) {
+            kernels::addProduct(transform.transposed(), spectrum, frames);
+        });
+    }
+
+private:
     /// `visit` gets the part of the transform that meets frames inside the clip, those frames, and their spectrum.
     template <typename Visit>
-    void forInputs(const Tensor& x, Index firstJoint, const Spectra& spectra, const Visit& visit) const {
+    void forInputs(const Tensor& x, const Spectra& spectra, const Visit& visit) const {
         const Matrix whole = matrixOf(transform_.ofInputs);
         for (Index tile = 0; tile < spectra.tiles; ++tile)
             for (Index phase = 0; phase < stride_; ++phase) {
@@ -116,7 +128,7 @@ public:
                 const Index first = (std::max<Index>(0, -origin) + stride_ - 1) / stride_;
                 const Index count =
                     std::max<Index>(0, std::min(whole.columns, (frames_ - origin + stride_ - 1) / stride_) - first);
-                float* start = matrixOf(x, firstJoint + tile / each_).row(count > 0 ? origin + first * stride_ : 0);
+                float* start = matrixOf(x, spectra.first + tile / each_).row(count > 0 ? origin + first * stride_ : 0);
                 visit(whole.someColumns(first, count), Matrix{start, count, channels_, stride_ * channels_},
                       spectra.ofTile(tile).someColumns(phase * channels_, channels_));
             }
@@ -124,74 +136,16 @@ public:
 
     /// Likewise, for the way back.
     template <typename Visit>
-    void forOutputs(const Tensor& y, Index firstJoint, const Spectra& spectra, const Visit& visit) const {
+    void forOutputs(const Tensor& y, const Spectra& spectra, const Visit& visit) const {
         for (Index tile = 0; tile < spectra.tiles; ++tile) {
             const Index first = std::min(outputs_, tile % each_ * length_), count = std::min(length_, outputs_ - first);
             visit(matrixOf(transform_.back).someRows(0, count),
-                  matrixOf(y, firstJoint + tile / each_).someRows(first, count), spectra.ofTile(tile));
+                  matrixOf(y, spectra.first + tile / each_).someRows(first, count), spectra.ofTile(tile));
         }
     }
 
-private:
-    Index frames_, channels_, taps_, stride_, outputs_, each_, length_, joints_, atOnce_;
+    Index samples_, frames_, channels_, taps_, stride_, outputs_, each_, length_, joints_, atOnce_;
     Transform transform_;
-};
-
-void transformInputs(Matrix transform, Matrix frames, Matrix spectrum) {
-    kernels::multiply(transform, frames, spectrum);
-}
-
-struct FullConvolution : torch::autograd::Function<FullConvolution> {
-    static Tensor forward(AutogradContext* context, const Tensor& x, const Tensor& weight, const Tensor& bias,
-                          Index stride) {
-        const Tiles tiles(x, weight, stride);
-        const Tensor filter = tiles.spectrumOf(weight, false);
-        Tensor y = at::empty({x.size(0), x.size(1), tiles.outputs(), weight.size(0)});
-        const PerThread inputRoom = tiles.roomFor(filter.size(1)), outputRoom = tiles.roomFor(y.size(3));
-        tiles.forGroups([&](Index first, Index count) {
-            const Spectra inputs{inputRoom.mine(), tiles.points(), count, filter.size(1)};
-            const Spectra outputs{outputRoom.mine(), tiles.points(), count, y.size(3)};
-            tiles.forInputs(x, first, inputs, transformInputs);
-            for (Index point = 0; point < tiles.points(); ++point)
-                kernels::multiply(inputs.atPoint(point), matrixOf(filter, point), outputs.atPoint(point));
-            tiles.forOutputs(y, first, outputs, [&](Matrix back, Matrix frames, Matrix spectrum) {
-                kernels::multiply(back, spectrum, frames, valuesOf(bias));
-            });
-        });
-        context->save_for_backward({x, weight, bias});
-        context->saved_data["stride"] = stride;
-        return y;
-    }
-
-    static variable_list backward(AutogradContext* context, const variable_list& gradients) {
-        const variable_list saved = context->get_saved_variables();
-        const Tensor &x = saved[0], &weight = saved[1];
-        const Tiles tiles(x, weight, context->saved_data["stride"].toInt());
-        const Tensor filter = tiles.spectrumOf(weight, true), dY = gradients[0].contiguous(), dX = at::empty_like(x);
-        const Index outputs = filter.size(1), inputs = filter.size(2), ofJoint = x.size(2) * x.size(3);
-        const PerThread inputRoom = tiles.roomFor(inputs), outputRoom = tiles.roomFor(outputs);
-        const PerThread dFilter = PerThread::sumsFor(filter), dBias = PerThread::sumsFor(saved[2]);
-        tiles.forGroups([&](Index first, Index count) {
-            const Spectra spectra{inputRoom.mine(), tiles.points(), count, inputs};
-            const Spectra dOutputs{outputRoom.mine(), tiles.points(), count, outputs};
-            tiles.forInputs(x, first, spectra, transformInputs);
-            tiles.forOutputs(dY, first, dOutputs, [&](Matrix back, Matrix frames, Matrix spectrum) {
-                kernels::multiply(back.transposed(), frames, spectrum);
-                kernels::addColumnSums(frames, dBias.mine());
-            });
-            // The inputs' gradients take their place.
-            for (Index point = 0; point < tiles.points(); ++point) {
-                kernels::addProduct(dOutputs.atPoint(point).transposed(), spectra.atPoint(point),
-                                    {dFilter.mine() + point * outputs * inputs, outputs, inputs});
-                kernels::multiply(dOutputs.atPoint(point), matrixOf(filter, point), spectra.atPoint(point));
-            }
-            std::fill_n(matrixOf(dX, first).values, tiles.jointsIn(count) * ofJoint, 0.0F);
-            tiles.forInputs(dX, first, spectra, [](Matrix transform, Matrix frames, Matrix spectrum) {
-                kernels::addProduct(transform.transposed(), spectrum, frames);
-            });
-        });
-        return {dX, tiles.weightGradient(dFilter.total()), dBias.total(), Tensor()};
-    }
 };
 
 } // namespace
@@ -201,7 +155,7 @@ Tensor convolveFully(const Tensor& x, const Tensor& weight, const Tensor& bias, 
     // Otherwise the transforms cost more than they save: the filter's alone is as much work as some hundred frames.
     const bool pays = dilation == 1 && weight.size(3) >= 7 && x.numel() / x.size(3) >= 1024 * stride;
     if (!hasKernel(x) || !pays) return plain::convolveFully(x, weight, bias, stride, dilation);
-    return FullConvolution::apply(x.contiguous(), weight, bias, stride);
+    return SpectralConvolution<Tiles>::apply(x.contiguous(), weight, bias, stride);
 }
 
 Tensor plain::convolveFully(const Tensor& x, const Tensor& weight, const Tensor& bias, std::int64_t stride,

@@ -48,7 +48,8 @@ std::vector<qsizetype> rankPeople(const Skeletons& all, PublishedInput::Space sp
     if (space == EachFrame || space == FirstFrame)
         std::ranges::stable_sort(people, std::greater(), [&](qsizetype person) { return energyOf(all, person); });
     if (space == FirstFrameTurned || space == Hand) std::ranges::stable_sort(people, std::greater(), framesOf);
-    std::ranges::stable_partition(people, [&](qsizetype person) { return person == all.mainPerson; });
+    std::ranges::stable_partition(people,
+                                  [&](qsizetype person) { return person == all.mainPerson && framesOf(person) > 0; });
     return people;
 }
 
