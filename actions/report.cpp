@@ -7,8 +7,9 @@ namespace kinelens {
 
 Report report(const Project& project, const QString& runName) {
     std::future<RunResults> reading = StoredRun::getFinished(project, runName).results(project);
-    const Catalog catalog = loadCatalog(project);
+    Catalog catalog = loadLabels(project);
     const RunResults results = reading.get();
+    if (results.record().isOfIntervals()) catalog = loadCatalog(project);
     return {.run = runName, .record = results.record(), .evaluation = evaluate(catalog, results)};
 }
 

@@ -60,6 +60,7 @@ Catalog::Catalog(const QList<ActionClass>& classes, QList<Clip> clips, QList<Fie
         const Clip& clip = clips_.at(index);
         clipIndex_.insert(clip.id, index);
         streamCount_ += clip.streams.size();
+        if (index > 0 && clip.attributes.isSharedWith(clips_.at(index - 1).attributes)) continue;
         for (auto name = clip.attributes.keyBegin(); name != clip.attributes.keyEnd(); ++name)
             if (!attributeNames_.contains(*name)) attributeNames_ << *name;
     }

@@ -66,7 +66,8 @@ Evaluation evaluateSamples(const Catalog& catalog, const RunResults& results) {
     QList<std::pair<qsizetype, qsizetype>> outcomes;
     for (const auto& [row, ownClass] : results.tested()) {
         const RunSample& sample = record.samples.at(row);
-        const qsizetype place = catalog.indexOf(sample.clip), predicted = indexOfOwn[ownClass];
+        const bool inStep = row < catalog.clips().size() && catalog.clips().at(row).id == sample.clip; // as is usual
+        const qsizetype place = inStep ? row : catalog.indexOf(sample.clip), predicted = indexOfOwn[ownClass];
         if (place < 0) continue;
         const Clip& clip = catalog.clips().at(place);
 

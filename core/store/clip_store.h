@@ -6,6 +6,8 @@
 namespace kinelens {
 
 Catalog loadCatalog(const Project& project);
+/// Only the classes, and the clips' ids and labels.
+Catalog loadLabels(const Project& project);
 /// One clip's, with their corrections.
 QList<StreamInfo> loadStreams(const Project& project, const QString& clipId);
 

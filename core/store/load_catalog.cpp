@@ -37,29 +37,32 @@ StreamInfo streamOf(const Database::Row& row, SharedTexts& shared) {
             .arraysGroup = shared(row, 12)};
 }
 
+QList<Clip> loadBareClips(Database& database) {
+    QList<Clip> clips;
+    SharedTexts shared;
+    clips.reserve(database.scalar("SELECT count(*) FROM clips").toLongLong());
+    database.forEach("SELECT id, label, imported_label, model FROM clips ORDER BY rowid", {}, [&](const auto& row) {
+        clips << Clip{
+            .id = row.text(0), .label = shared(row, 1), .importedLabel = shared(row, 2), .model = shared(row, 3)};
+    });
+    return clips;
+}
+
 class ClipLoader {
 public:
     /// Within one transaction.
     void read(const Project& project) {
         Database& database = project.database();
-        clips_.reserve(database.scalar("SELECT count(*) FROM clips").toLongLong());
-        database.forEach("SELECT id, label, imported_label, model FROM clips ORDER BY rowid", {}, [&](const auto& row) {
-            indexOf_.insert(row.view(0).toByteArray(), clips_.size());
-            clips_ << Clip{.id = row.text(0),
-                           .label = shared_(row, 1),
-                           .importedLabel = shared_(row, 2),
-                           .model = shared_(row, 3)};
-        });
+        clips_ = loadBareClips(database);
         readAttributes(database);
         database.forEach("SELECT * FROM streams ORDER BY rowid", {}, [&](const auto& row) {
-            Clip& clip = clipNamed(row.view(0));
+            Clip& clip = clipNamed(QUtf8StringView(row.view(0)));
             details_.push_back({&clip, clip.streams.size(), row.view(13).toByteArray()});
             clip.streams.reserve(clip.streams.size() + 1);
             clip.streams << streamOf(row, shared_);
         });
-        forEachInterval(project, [&](const QString& clip, Interval interval) {
-            clipNamed(clip.toUtf8()).intervals << std::move(interval);
-        });
+        forEachInterval(
+            project, [&](const QString& clip, Interval interval) { clipNamed(clip).intervals << std::move(interval); });
     }
 
     /// The details are parsed on every core, while writers need no longer wait.
@@ -74,35 +77,30 @@ public:
     }
 
 private:
-    Clip& clipNamed(QByteArrayView id) {
-        const auto found = indexOf_.constFind(id);
-        if (found == indexOf_.cend())
-            fail(u"The project is damaged: the clip %1 is missing."_s.arg(inQuotes(QString::fromUtf8(id))));
-        return clips_[*found];
+    /// Rows mostly come in the clips' own order.
+    Clip& clipNamed(QAnyStringView id) {
+        for (const qsizetype near : {last_ + 1, last_, qsizetype{0}})
+            if (near < clips_.size() && clips_.at(near).id == id) return clips_[last_ = near];
+        for (qsizetype index = indexOf_.size(); index < clips_.size(); ++index)
+            indexOf_.insert(clips_.at(index).id, index);
+        last_ = indexOf_.value(id.toString(), -1);
+        if (last_ < 0) fail(u"The project is damaged: the clip %1 is missing."_s.arg(inQuotes(id.toString())));
+        return clips_[last_];
     }
 
     /// Clips with the same attributes share them.
     void readAttributes(Database& database) {
         QHash<QByteArray, QVariantMap> known;
-        QByteArray clip, key;
-        std::vector<std::pair<QString, QVariant>> values;
-        const auto finishClip = [&] {
-            if (values.empty()) return;
-            QVariantMap& attributes = known[key];
-            if (attributes.isEmpty()) attributes = QVariantMap(std::map(std::from_range, values));
-            clipNamed(clip).attributes = attributes;
-            values.clear();
-            key.resize(0);
-        };
-        database.forEach("SELECT clip, name, value FROM attributes ORDER BY clip, name", {}, [&](const auto& row) {
-            if (const QByteArrayView id = row.view(0); id != clip) {
-                finishClip();
-                clip.assign(id);
-            }
-            const int type = values.emplace_back(shared_(row, 1), row.value(2)).second.typeId();
-            key.append(row.view(1)).append('\0').append(static_cast<char>(type)).append(row.view(2)).append('\0');
-        });
-        finishClip();
+        database.forEach("SELECT clip, group_concat(quote(name) || quote(value)) FROM attributes GROUP BY clip", {},
+                         [&](const auto& row) {
+                             Clip& clip = clipNamed(QUtf8StringView(row.view(0)));
+                             clip.attributes = known.value(row.view(1));
+                             if (!clip.attributes.isEmpty()) return;
+                             database.forEach(
+                                 "SELECT name, value FROM attributes WHERE clip = ?", {clip.id},
+                                 [&](const auto& one) { clip.attributes.insert(shared_(one, 0), one.value(1)); });
+                             known.insert(row.view(1).toByteArray(), clip.attributes);
+                         });
     }
 
     struct Details {
@@ -112,7 +110,8 @@ private:
     };
 
     QList<Clip> clips_;
-    QHash<QByteArray, qsizetype> indexOf_;
+    QHash<QString, qsizetype> indexOf_;
+    qsizetype last_ = 0;
     SharedTexts shared_;
     std::vector<Details> details_;
 };
@@ -132,6 +131,12 @@ Catalog loadCatalog(const Project& project) {
     Catalog catalog(classes, clips.finish());
     for (const Change& state : std::as_const(states))
         catalog.apply(state);
+    return catalog;
+}
+
+Catalog loadLabels(const Project& project) {
+    Catalog catalog;
+    project.database().read([&] { catalog = {loadClasses(project), loadBareClips(project.database())}; });
     return catalog;
 }
 

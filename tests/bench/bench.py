@@ -10,7 +10,7 @@ import bench_events
 import bench_findings
 import bench_video
 from bench_large import bench_large
-from bench_networks import bench_networks
+from bench_networks import bench_distillation, bench_networks
 from bench_pose import bench_pose
 from bench_skeletons import bench_skeletons
 from check_published import check_published
@@ -23,6 +23,7 @@ def main() -> None:
     parts = {
         "skeletons": (bench_skeletons, data / "skeleton"),
         "networks": (bench_networks, data),
+        "distillation": (bench_distillation, data / "skeleton"),
         "large": (bench_large, data / "skeleton"),
         "event-reading": (bench_events.bench_reading, data / "events"),
         "event-graphs": (bench_events.bench_graphs, data / "events"),

@@ -17,7 +17,9 @@ def write_clips(source: Path, folder: Path, numbers: range) -> None:
     folder.mkdir()
     for number in numbers:
         moved = joints + np.random.default_rng(number).normal(0, 0.02, joints.shape)
-        frame = "1\n1 0 1 1 1 1 0 0 0 2\n25\n" + "".join(f"{x:.3f} {y:.3f} {z:.3f} 1 1 1 1 0 0 1 0 2\n" for x, y, z in moved)
+        frame = "1\n1 0 1 1 1 1 0 0 0 2\n25\n" + "".join(
+            f"{x:.3f} {y:.3f} {z:.3f} 1 1 1 1 0 0 1 0 2\n" for x, y, z in moved
+        )
         take = number // 120
         name = f"S{take // 106 + 18:03}C001P{take % 106 + 1:03}R001A{number % 120 + 1:03}.skeleton"
         (folder / name).write_text("8\n" + 8 * frame)
@@ -31,7 +33,9 @@ def bench_size(source: Path, scratch: Path, count: int) -> None:
     row("import", timed(partial(kinelens, "import", project, clips)))
     train = partial(kinelens, "train", project, "--model", "agcnnet", *(f"--set={one}" for one in TINY))
     row("train a tiny network", min(timed(partial(train, "--run", seed, "--seed", seed)) for seed in "01"))
-    fusions = [partial(kinelens, "fuse", project, "0", "1", "--run", str(n), "--weights", f"1,{n}") for n in range(2, 10)]
+    fusions = [
+        partial(kinelens, "fuse", project, "0", "1", "--run", str(n), "--weights", f"1,{n}") for n in range(2, 10)
+    ]
     row("fuse", min(map(timed, fusions)))
     for call in (
         ("info", next(clips.iterdir())),

@@ -98,6 +98,9 @@ class Network(nn.Module):
         self.classifier = nn.Linear(self.inputs * widths[-1], classes)
 
     def forward(self, batch: Tensor) -> Tensor:
+        return self.classifier(self.features(batch))
+
+    def features(self, batch: Tensor) -> Tensor:
         n, _, m, c, t, v = batch.shape
         all_inputs = [
             norm(x.permute(0, 1, 4, 2, 3).reshape(n, -1, t)).view(n * m, v, c, t).permute(0, 2, 3, 1).contiguous()
@@ -105,7 +108,7 @@ class Network(nn.Module):
         ]
         for block in self.blocks:
             all_inputs = block(*all_inputs)
-        return self.classifier(torch.cat([x.mean((2, 3)).view(n, m, -1).mean(1) for x in all_inputs], 1))
+        return torch.cat([x.mean((2, 3)).view(n, m, -1).mean(1) for x in all_inputs], 1)
 
 
 def training_step(network: nn.Module, batch: Tensor) -> Callable[[], None]:

@@ -90,7 +90,8 @@ Result<void> ClipTableModel::setFilter(const QString& query) {
 
         beginResetModel();
         filter_ = query;
-        hasThumbnails_ = thumbnails_.areOfUse();
+        if (std::exchange(streamsSeen_, catalog.streamCount()) != catalog.streamCount())
+            hasThumbnails_ = thumbnails_.areOfUse();
         results_ = results;
         fields_ = fields;
         columns_ = currentColumns();

@@ -52,6 +52,7 @@ private:
     OpenProject& project_;
     mutable Thumbnails thumbnails_{project_};
     bool hasThumbnails_ = false;
+    qsizetype streamsSeen_ = 0;
     std::shared_ptr<const RunResults> results_;
     QueryFields fields_;
     QStringList columns_;
