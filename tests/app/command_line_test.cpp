@@ -118,7 +118,7 @@ private Q_SLOTS:
         const QJsonValue info = run({"info", array, "--json"}).json();
         QCOMPARE(info[u"layout"].toString(), u"utd-mhad"_s);
         QCOMPARE(info[u"frames"].toInt(), perform(SyntheticAction::Phone, 3, 1).frames());
-        VERIFY_CONTAINS(run({"predict", project_, "--run", "both", array}).messages, "lacks joints");
+        VERIFY_CONTAINS(run({"predict", project_, "--run", "both", array}).messages, "with 5 invented joints");
     }
 
     void exitCodesAndMessages() {
@@ -237,6 +237,10 @@ private Q_SLOTS:
         QCOMPARE_GT(again.json()[u"top1"].toDouble(), 0.75);
         const QJsonValue confusion = again.json()[u"confusion"];
         QCOMPARE_GT(confusion[0][1].toInt() + confusion[1][0].toInt(), 0);
+        const QJsonValue mended =
+            run({"report", folder_.filePath(u"demo"_s), "--run", "student+hands", "--json"}).json()[u"confusion"];
+        QCOMPARE_LT(2 * (mended[0][1].toInt() + mended[1][0].toInt()),
+                    confusion[0][1].toInt() + confusion[1][0].toInt());
     }
 };
 

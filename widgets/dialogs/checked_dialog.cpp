@@ -9,6 +9,18 @@
 #include <QPushButton>
 
 namespace kinelens {
+namespace {
+
+void focusFirstIn(QWidget* dialog, const QWidget* except) {
+    for (QWidget* next = dialog->nextInFocusChain(); next != dialog; next = next->nextInFocusChain())
+        if ((next->focusPolicy() & Qt::TabFocus) != 0 && next->isEnabled() && next->isVisibleTo(dialog) &&
+            !except->isAncestorOf(next)) {
+            next->setFocus();
+            return;
+        }
+}
+
+} // namespace
 
 CheckedDialog::CheckedDialog(const QString& title, const QString& verb, QWidget* parent)
     : QDialog(parent), body_(new QVBoxLayout), verdict_(plainLabel({}, Wrap::Yes)) {
@@ -28,6 +40,10 @@ CheckedDialog::CheckedDialog(const QString& title, const QString& verb, QWidget*
     layout->addWidget(verdict_);
     layout->addWidget(buttons);
     accept_->setDefault(true); // only a button that is in its dialog can tell it so
+    // Cancel was made first, and would start with the keyboard and so with Enter.
+    QTimer::singleShot(0, this, [this, buttons] {
+        if (focusWidget() == nullptr || buttons->isAncestorOf(focusWidget())) focusFirstIn(this, buttons);
+    });
 
     pause_.setSingleShot(true);
     pause_.setInterval(150);
