@@ -72,7 +72,7 @@ BenchResult bench(const BenchRequest& request, const Hardware& hardware, JobCont
             showings.push_back({sample, showings.size()});
         }
     }
-    const NamedArrays batch = loaded.pipeline->collate(showings);
+    NamedArrays batch = loaded.pipeline->collate(showings);
     plan.batches = [&](std::span<const engine::Draw>) { return batch; };
     plan.mixedPrecision = !hardware.fullPrecision;
     plan.frozenGraphEpochs = 0;

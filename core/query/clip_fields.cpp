@@ -85,17 +85,21 @@ QueryFields clipFields(const Catalog& catalog, const RunResults* results) {
 }
 
 QStringList columnsOf(const Catalog& catalog) {
+    bool hasProposal = false, hasIntervals = false, hasFlag = false, hasNote = false;
+    for (const Clip& clip : catalog.clips()) {
+        hasProposal = hasProposal || !clip.proposal.label.isEmpty();
+        hasIntervals = hasIntervals || !clip.intervals.isEmpty();
+        hasFlag = hasFlag || clip.fields.contains(flagField);
+        hasNote = hasNote || !clip.note.isEmpty();
+    }
     QStringList columns;
-    const auto addIfAny = [&](const QString& name, bool (*has)(const Clip&)) {
-        if (std::ranges::any_of(catalog.clips(), has)) columns << name;
-    };
-    addIfAny(u"proposal"_s, [](const Clip& clip) { return !clip.proposal.label.isEmpty(); });
-    addIfAny(u"intervals"_s, [](const Clip& clip) { return !clip.intervals.isEmpty(); });
-    addIfAny(flagField, [](const Clip& clip) { return clip.fields.contains(flagField); });
+    if (hasProposal) columns << u"proposal"_s;
+    if (hasIntervals) columns << u"intervals"_s;
+    if (hasFlag) columns << flagField;
     for (const Field& field : catalog.fields())
         columns << field.name;
     columns << catalog.attributeNames();
-    addIfAny(u"note"_s, [](const Clip& clip) { return !clip.note.isEmpty(); });
+    if (hasNote) columns << u"note"_s;
     columns.removeDuplicates();
     return columns;
 }

@@ -35,7 +35,7 @@ cv::Vec2f placed(const cv::Matx23f& placing, float x, float y) {
 }
 
 /// Both networks give a body as the middle of its hips and a point on the circle around it, which is over its head.
-Patch patchAround(cv::Vec2f hips, cv::Vec2f top) {
+Patch patchAround(const cv::Vec2f& hips, const cv::Vec2f& top) {
     constexpr float margin = 1.25F;
     const cv::Vec2f up = top - hips;
     return {

@@ -68,8 +68,10 @@ private Q_SLOTS:
                  {{.kind = Fill, .person = 1}, "no gap"},
                  {{.kind = Delete, .frames = {20, 25}}, "none of those frames"},
                  {{.kind = Delete, .frames = {50, 60}}, "from 0 to 49"},
-                 {{.kind = Move, .frames = {3, 4}, .points = {{INFINITY, 0, 0}}}, "finite"}})
-            VERIFY_CONTAINS(errorOf([&] { correct(project, asked); }), words);
+                 {{.kind = Move, .frames = {3, 4}, .points = {{INFINITY, 0, 0}}}, "finite"}}) {
+            const QString message = errorOf(std::bind_front(correct, std::cref(project), asked));
+            QVERIFY2(message.contains(words), qPrintable(message));
+        }
         QVERIFY(loadHistory(project).isEmpty());
     }
 

@@ -56,7 +56,7 @@ private Q_SLOTS:
     void graphConvolutions() {
         for (const int frames : {1, 7, 130}) { // the longest takes several spans
             const Tensor x = input({3, 25, frames, 19}), own = input({3, 24, frames, 5});
-            const Tensor embed = input({2 * 3 * 11, 19}), embedBias = input({2 * 3 * 11});
+            const Tensor embed = input({66, 19}), embedBias = input({66});
             QCOMPARE_LT(disagreement(ops::similarity(x, embed, embedBias, 3),
                                      ops::plain::similarity(x, embed, embedBias, 3), {x, embed, embedBias}),
                         1e-4);

@@ -34,7 +34,9 @@ std::vector<double> placesOf(const std::vector<QVariant>& values) {
 } // namespace
 
 ClipTableModel::ClipTableModel(OpenProject& project, QObject* parent) : QAbstractTableModel(parent), project_(project) {
-    connect(&project, &OpenProject::clipsChanged, this, &ClipTableModel::rebuild);
+    connect(&project, &OpenProject::clipsChanged, this, [this] {
+        if (!filterFrom(filter_, clipsSeen_)) rebuild();
+    });
     connect(&project, &OpenProject::shownRunsChanged, this, &ClipTableModel::rebuild);
     connect(&project, &OpenProject::fieldsChanged, this, &ClipTableModel::followFields);
     connect(&project, &OpenProject::labelsChanged, this, [this] {
@@ -81,7 +83,7 @@ void ClipTableModel::followFields() {
     endResetModel();
 }
 
-Result<void> ClipTableModel::setFilter(const QString& query) {
+Result<void> ClipTableModel::filterFrom(const QString& query, qsizetype first) {
     return attempt([&] {
         const Catalog& catalog = project_.catalog();
         const auto results = project_.run() != nullptr ? project_.run()->results : nullptr;
@@ -95,10 +97,12 @@ Result<void> ClipTableModel::setFilter(const QString& query) {
         results_ = results;
         fields_ = fields;
         columns_ = currentColumns();
-        rows_.clear();
-        for (qsizetype clip = 0; clip < catalog.clips().size(); ++clip)
+        if (first == 0) rows_.clear();
+        const std::size_t before = rows_.size();
+        clipsSeen_ = catalog.clips().size();
+        for (qsizetype clip = first; clip < clipsSeen_; ++clip)
             if (filter.matches(clip)) rows_.push_back(clip);
-        orderRows();
+        if (rows_.size() > before) orderRows();
         endResetModel();
     });
 }
@@ -131,7 +135,7 @@ void ClipTableModel::sort(int column, Qt::SortOrder order) {
 }
 
 void ClipTableModel::orderRows() {
-    std::ranges::sort(rows_);
+    if (!std::ranges::is_sorted(rows_)) std::ranges::sort(rows_);
     if (!first_.isEmpty()) {
         QHash<qsizetype, qsizetype> ranks;
         for (const QString& id : std::as_const(first_))

@@ -16,7 +16,7 @@ public:
     explicit ClipTableModel(OpenProject& project, QObject* parent = nullptr);
 
     /// On an error the rows stay as they were.
-    Result<void> setFilter(const QString& query);
+    Result<void> setFilter(const QString& query) { return filterFrom(query, 0); }
     /// Puts the run's surest mistakes first, until a column is sorted.
     void sortMistakesFirst();
     /// Likewise these, in their order.
@@ -41,6 +41,8 @@ Q_SIGNALS:
     void filterDropped();
 
 private:
+    /// The clips before `first` keep their rows, or their lack of one.
+    Result<void> filterFrom(const QString& query, qsizetype first);
     void rebuild();
     void followFields();
     QueryFields currentFields() const;
@@ -52,6 +54,7 @@ private:
     OpenProject& project_;
     mutable Thumbnails thumbnails_{project_};
     bool hasThumbnails_ = false;
+    qsizetype clipsSeen_ = 0;
     qsizetype streamsSeen_ = 0;
     std::shared_ptr<const RunResults> results_;
     QueryFields fields_;

@@ -42,9 +42,9 @@ public:
             training || isPlain_ ? count : at::get_num_threads() * std::max<std::int64_t>(1, rowsAtOnce / rows);
         std::vector<Tensor> means;
         for (std::int64_t first = 0; first < count; first += atOnce) {
-            std::vector<Tensor> some;
-            for (const Tensor& x : folded)
-                some.push_back(x.slice(0, first, first + atOnce));
+            std::vector<Tensor> some = folded;
+            for (Tensor& x : some)
+                x = x.slice(0, first, first + atOnce);
             blocks(some);
             for (Tensor& x : some)
                 x = x.flatten(1, 2).mean(1);

@@ -106,11 +106,12 @@ private:
                 first.values != nullptr ? vectorAt(first.row(at / vectors) + at % vectors * lanes) : Vector{};
         const float* b = part.b.values;
         for (const float *column = a.values, *end = b + a.columns * vectors * lanes; b != end;
-             b += Index{vectors} * lanes, column += a.columnStep)
+             b += Index{vectors} * lanes, column += a.columnStep) {
 #pragma GCC unroll 32
             for (Index at = 0; at < Index{rows} * vectors; ++at)
                 sums[at / vectors][at % vectors] +=
                     column[at / vectors * a.rowStep] * vectorAt(b + at % vectors * lanes);
+        }
 #pragma GCC unroll 32
         for (Index at = 0; at < Index{rows} * vectors; ++at)
             vectorAt(c.row(at / vectors) + at % vectors * lanes) = sums[at / vectors][at % vectors];
@@ -126,10 +127,11 @@ private:
         }
         const Index length = whole.a.columns, inVectors = length / lanes * lanes;
         Vector sums[count]{}; // NOLINT(*-c-arrays)
-        for (Index k = 0; k < inVectors; k += lanes)
+        for (Index k = 0; k < inVectors; k += lanes) {
 #pragma GCC unroll 32
             for (Index at = 0; at < count; ++at)
                 sums[at] += vectorAt(a[at / dotRows] + k) * vectorAt(b[at % dotRows] + k);
+        }
         alignas(64) std::array<float, count * lanes> stored; // NOLINT(*-member-init)
 #pragma GCC unroll 32
         for (Index at = 0; at < count; ++at)
