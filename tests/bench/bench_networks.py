@@ -24,7 +24,7 @@ CASES = [
         for model in SKELETON_MODELS
     ),
     ("agcnnet", "quick", ""),
-    ("ev-gait-img", "paper", "batch=32"),
+    ("ev-gait-img", "paper", "batch=128"),
     ("lrdcn", "paper", "batch=1"),
 ]
 

@@ -31,11 +31,15 @@ def convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> 
     return nn.Sequential(nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2), nn.ReLU(inplace=True))
 
 
-def ev_gait_img(clips: int, classes: int) -> tuple[nn.Module, Tensor]:
-    stem = [convolution(inputs, outputs, 3, 2) for inputs, outputs in ((4, 64), (64, 128), (128, 256), (256, 512))]
+def ev_gait_img(clips: int, classes: int, channels: int = 4) -> tuple[nn.Module, Tensor]:
+    stem = [
+        convolution(inputs, outputs, 3, 2) for inputs, outputs in ((channels, 64), (64, 128), (128, 256), (256, 512))
+    ]
     blocks = [Residual(512, 512, normed=True) for _ in range(2)]
     head = [nn.Linear(512 * 64, 1024), nn.ReLU(), nn.BatchNorm1d(1024), nn.Linear(1024, 512), nn.ReLU()]
-    return nn.Sequential(*stem, *blocks, nn.Flatten(), *head, nn.Linear(512, classes)), torch.rand(clips, 4, 128, 128)
+    return nn.Sequential(*stem, *blocks, nn.Flatten(), *head, nn.Linear(512, classes)), torch.rand(
+        clips, channels, 128, 128
+    )
 
 
 def video_peer(layers: list[nn.Module], features: int, clips: int, classes: int) -> tuple[nn.Module, Tensor]:

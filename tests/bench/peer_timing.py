@@ -19,9 +19,10 @@ CLASSES = 60
 
 
 def peer_of(model: str, settings: Any) -> tuple[nn.Module, Tensor]:
-    if model in ("ev-gait-img", "lrdcn"):
-        maker = {"ev-gait-img": ev_gait_img, "vgg16": vgg16, "resnet18": resnet18}[settings.get("backbone", model)]
-        return maker(settings["batch"], CLASSES)
+    if model == "ev-gait-img":
+        return ev_gait_img(settings["batch"], CLASSES, channels=2)
+    if model == "lrdcn":
+        return {"vgg16": vgg16, "resnet18": resnet18}[settings["backbone"]](settings["batch"], CLASSES)
     channels = 6 if settings["with_motion"] else 3
     network = Network(model, settings["widths"], settings["strides"], (2, channels, 25), CLASSES)
     return network, torch.rand(settings["batch"], network.inputs, 2, channels, settings["frames"], 25)
@@ -48,7 +49,8 @@ def main() -> None:
         inference = quickest(lambda: runner(batch))
     network.train()
     figures = {
-        "parameters": sum(parameter.numel() for parameter in network.parameters()),
+        # PyTorch's LSTM has its bias twice.
+        "parameters": sum(values.numel() for name, values in network.named_parameters() if "bias_hh" not in name),
         "flops": counter.get_total_flops() * len(batch),
         "inference_seconds": inference,
         "training_seconds": quickest(training_step(runner, batch)),
