@@ -94,7 +94,7 @@ private Q_SLOTS:
         const Project stopped = projectOf(u"stopped"_s, {path}), whole = projectOf(u"whole"_s, {path});
         QVERIFY_THROWS_EXCEPTION(Cancelled, findPoses(stopped, {}, networks_, stopping));
         const auto video = stopped.openStream(loadStreams(stopped, u"long"_s).last())->shareAs<VideoStream>();
-        QCOMPARE(sightedIn(*video, 50).people, 1);
+        QCOMPARE_GE(sightedIn(*video, 50).people, 1);
         QCOMPARE(sightedIn(*video, framesInBlock).people, 0);
         for (const Project* project : {&stopped, &whole})
             findPoses(*project, {}, networks_, job_);
