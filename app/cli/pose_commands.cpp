@@ -7,17 +7,22 @@
 namespace kinelens {
 namespace {
 
-ExitCode print(const MadeStreams& made, const QString& summary, bool json) {
+template <typename Make, typename Options>
+ExitCode makeAndPrint(const Arguments& arguments, const Make& make, const Options& options,
+                      QString (*summaryOf)(const MadeStreams&)) {
+    ConsoleJob job;
+    const MadeStreams made = make(Project::open(arguments.project), {arguments.where, arguments.again}, options, job);
+    job.clearBar();
     for (const QString& problem : made.problems)
         printMessage(u"problem: "_s + problem);
-    if (json)
+    if (arguments.json)
         printJson(QJsonObject{{u"made"_s, made.made},
                               {u"already_there"_s, made.alreadyThere},
                               {u"frames"_s, made.frames},
                               {u"empty"_s, QJsonArray::fromStringList(made.empty)},
                               {u"problems"_s, QJsonArray::fromStringList(made.problems)}});
     else
-        printLine(summary);
+        printLine(summaryOf(made));
     return made.problems.isEmpty() ? ExitCode::Done : ExitCode::Failed;
 }
 
@@ -83,19 +88,11 @@ void print(const TrackReport& report, bool json) {
 } // namespace
 
 ExitCode poseCommand(const Arguments& arguments) {
-    ConsoleJob job;
-    const MadeStreams made =
-        findPoses(Project::open(arguments.project), {arguments.where, arguments.again}, arguments.pose, job);
-    job.clearBar();
-    return print(made, summaryOfPoses(made), arguments.json);
+    return makeAndPrint(arguments, findPoses, arguments.pose, summaryOfPoses);
 }
 
 ExitCode simulateEventsCommand(const Arguments& arguments) {
-    ConsoleJob job;
-    const MadeStreams made =
-        simulateEvents(Project::open(arguments.project), {arguments.where, arguments.again}, arguments.camera, job);
-    job.clearBar();
-    return print(made, summaryOfSimulation(made), arguments.json);
+    return makeAndPrint(arguments, simulateEvents, arguments.camera, summaryOfSimulation);
 }
 
 ExitCode tracksCommand(const Arguments& arguments) {

@@ -99,10 +99,9 @@ public:
             times.push_back(stream.frameTimes()[frame]);
         RecordedSkeletons input{.skeletons = sample.skeletons, .times = Array({std::ssize(times)}, times)};
         const qsizetype invented = std::ssize(sample.skeletons.invented);
-        QList<InputView> all{{.title = invented == 0
-                                           ? u"Preprocessed"_s
-                                           : u"Preprocessed, %1 in grey"_s.arg(counted(invented, u"invented joint"_s)),
-                              .stream = openStream(input.toRecording())}};
+        QList<InputView> all{
+            {.title = invented == 0 ? u"Preprocessed"_s : u"Grey: "_s + counted(invented, u"invented joint"_s),
+             .stream = openStream(input.toRecording())}};
         turnToSecondView(input.skeletons);
         return all << InputView{.title = u"Rotated %1°"_s.arg(secondViewDegrees),
                                 .stream = openStream(input.toRecording())};

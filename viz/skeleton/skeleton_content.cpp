@@ -24,7 +24,7 @@ std::vector<float> radiiOf(const Layout& layout) {
 
 SkeletonContent::SkeletonContent(const SkeletonStream& stream, TimeRange range)
     : skeletons(stream.read(range)), jointRadii(radiiOf(*skeletons.layout)) {
-    if (stream.details().contains(u"estimator")) caption = u"Estimated from the video"_s;
+    if (stream.details().contains(u"estimator")) caption = u"Estimated"_s;
     if (!skeletons.invented.empty())
         caption = counted(std::ssize(skeletons.invented), u"invented joint"_s) + u" in grey"_s;
     const auto first = std::ranges::lower_bound(stream.frameTimes(), range.begin);
